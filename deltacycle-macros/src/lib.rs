@@ -1,0 +1,3 @@
+//! The macros of `deltacycle`. Depend on that crate, which re-exports them.
+
+mod krate;
