@@ -33,6 +33,13 @@ impl<'a> Packer<'a> {
         self.at += count;
     }
 
+    /// As [`put`](Self::put), for up to 128 bits.
+    #[inline(always)]
+    pub(crate) fn put_wide(&mut self, bits: u128, count: usize) {
+        self.put(bits as u64, count.min(64));
+        self.put((bits >> 64) as u64, count.saturating_sub(64));
+    }
+
     /// Leaves `count` bits zero.
     #[inline(always)]
     pub fn skip(&mut self, count: usize) {
@@ -68,6 +75,13 @@ impl<'a> Unpacker<'a> {
         }
         self.at += count;
         low_bits(bits, count)
+    }
+
+    /// As [`take`](Self::take), for up to 128 bits.
+    #[inline(always)]
+    pub(crate) fn take_wide(&mut self, count: usize) -> u128 {
+        let low = self.take(count.min(64));
+        u128::from(self.take(count.saturating_sub(64))) << 64 | u128::from(low)
     }
 
     /// Passes over `count` bits.

@@ -51,6 +51,35 @@ one_word!(bool, 1, Shape::Unsigned(1), |v| v as u64, |w| w & 1 != 0);
 one_word!(f32, 32, Shape::Float32, |v| v.to_bits() as u64, |w| f32::from_bits(w as u32));
 one_word!(f64, 64, Shape::Float64, |v| v.to_bits(), |w| f64::from_bits(w));
 
+macro_rules! two_words {
+    ($($ty:ty: $shape:ident),*) => {$(
+        impl Value for $ty {
+            const PACKED_BITS: usize = 128;
+
+            fn shape() -> Shape {
+                Shape::$shape(128)
+            }
+            fn initial() -> Option<Self> {
+                Some(0)
+            }
+            #[inline]
+            fn pack(&self, packer: &mut Packer<'_>) {
+                packer.put_wide(*self as u128, 128);
+            }
+            #[inline]
+            fn unpack(unpacker: &mut Unpacker<'_>) -> Self {
+                unpacker.take_wide(128) as $ty
+            }
+            #[inline]
+            fn same(&self, other: &Self) -> bool {
+                self == other
+            }
+        }
+    )*};
+}
+
+two_words!(u128: Unsigned, i128: Signed);
+
 impl Sealed for bool {}
 impl Bit for bool {}
 
@@ -77,6 +106,20 @@ impl<T: Value, const N: usize> Value for [T; N] {
     #[inline]
     fn same(&self, other: &Self) -> bool {
         self.iter().zip(other).all(|(a, b)| a.same(b))
+    }
+    #[inline]
+    fn to_word(&self) -> u64 {
+        let (mut word, mut index) = (0, 0);
+        // Not an iterator, which an unoptimised build would call for each element.
+        while index < N {
+            word |= self[index].to_word() << (index * T::PACKED_BITS % 64);
+            index += 1;
+        }
+        word
+    }
+    #[inline]
+    fn from_word(word: u64) -> Self {
+        std::array::from_fn(|index| T::from_word(word >> (index * T::PACKED_BITS % 64)))
     }
 }
 

@@ -40,7 +40,7 @@ pub trait Value: Clone + 'static {
         words[0]
     }
 
-    /// The inverse of [`to_word`](Self::to_word).
+    /// The inverse of [`to_word`](Self::to_word). It ignores the bits above the value's own.
     #[doc(hidden)]
     #[inline]
     fn from_word(word: u64) -> Self {

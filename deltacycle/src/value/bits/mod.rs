@@ -1,0 +1,13 @@
+//! Two-state vectors of 1 to 128 bits.
+
+mod convert;
+mod format;
+mod integer;
+mod operators;
+mod reduce;
+mod signed;
+mod unsigned;
+
+pub use integer::{Integer, ShiftAmount};
+pub use signed::SignedBits;
+pub use unsigned::Bits;

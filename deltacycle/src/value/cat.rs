@@ -1,0 +1,86 @@
+//! Concatenation.
+
+use super::bits::{Bits, SignedBits};
+use super::width::Wider;
+
+/// Joins bits into one vector, most significant part first: Verilog's `{a, b, c}`.
+///
+/// A part is a `bool`, an unsigned native integer, [`Bits`] or [`SignedBits`]. The result is `Bits` of the total width,
+/// or a [`LogicVec`](crate::value::LogicVec) if any part is four-state. The widths must be numbers, not generic
+/// parameters.
+///
+/// ```
+/// use deltacycle::value::{Bits, bits, cat};
+///
+/// let frame: Bits<11> = cat!(bits!(0b11, 2), 0x5A_u8, false);
+/// assert_eq!(frame, 0b11_01011010_0);
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cat {
+    ($part:expr $(,)?) => {
+        $crate::value::__private::vector($part)
+    };
+    ($high:expr, $($rest:expr),+ $(,)?) => {
+        $crate::value::__private::Join::join($crate::value::__private::vector($high), $crate::value::cat!($($rest),+))
+    };
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a part of `cat!`",
+    note = "a part is a `bool`, `u8` to `u128`, `Bits`, `SignedBits`, `Logic` or `LogicVec`",
+    note = "give a literal its width: `bits!(0b01, 2)`"
+)]
+pub trait Part {
+    type Vector;
+    fn into_vector(self) -> Self::Vector;
+}
+
+/// One part of a concatenation, as a vector.
+#[inline(always)]
+pub fn vector<P: Part>(part: P) -> P::Vector {
+    part.into_vector()
+}
+
+macro_rules! parts {
+    ($([$($generics:tt)*] $part:ty => $vector:ty, $convert:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Part for $part {
+            type Vector = $vector;
+            #[inline(always)]
+            fn into_vector(self) -> $vector {
+                $convert(self)
+            }
+        }
+    )*};
+}
+
+parts! {
+    [] bool => Bits<1>, Bits::from;
+    [] u8 => Bits<8>, Bits::from;
+    [] u16 => Bits<16>, Bits::from;
+    [] u32 => Bits<32>, Bits::from;
+    [] u64 => Bits<64>, Bits::from;
+    [] u128 => Bits<128>, Bits::from;
+    [const N: usize] Bits<N> => Self, Self::from;
+    [const N: usize] SignedBits<N> => Bits<N>, Self::to_unsigned;
+}
+
+/// Puts one vector above another.
+pub trait Join<Low> {
+    /// The vector as wide as both.
+    type Output;
+    /// `{self, low}`.
+    fn join(self, low: Low) -> Self::Output;
+}
+
+impl<const H: usize, const L: usize, const N: usize> Join<Bits<L>> for Bits<H>
+where
+    Self: Wider<Bits<L>, Bits = Bits<N>>,
+{
+    type Output = Bits<N>;
+    #[inline(always)]
+    fn join(self, low: Bits<L>) -> Bits<N> {
+        self.resize::<N>() << L | low.resize::<N>()
+    }
+}
