@@ -1,6 +1,7 @@
 //! Concatenation.
 
 use super::bits::{Bits, SignedBits};
+use super::logic::{Logic, LogicVec};
 use super::width::Wider;
 
 /// Joins bits into one vector, most significant part first: Verilog's `{a, b, c}`.
@@ -64,6 +65,8 @@ parts! {
     [] u128 => Bits<128>, Bits::from;
     [const N: usize] Bits<N> => Self, Self::from;
     [const N: usize] SignedBits<N> => Bits<N>, Self::to_unsigned;
+    [] Logic => LogicVec<1>, LogicVec::from;
+    [const N: usize] LogicVec<N> => Self, Self::from;
 }
 
 /// Puts one vector above another.
@@ -83,4 +86,26 @@ where
     fn join(self, low: Bits<L>) -> Bits<N> {
         self.resize::<N>() << L | low.resize::<N>()
     }
+}
+
+macro_rules! four_state_joins {
+    ($($high:ident $low:ident;)*) => {$(
+        impl<const H: usize, const L: usize, const N: usize> Join<$low<L>> for $high<H>
+        where
+            Bits<H>: Wider<Bits<L>, Bits = Bits<N>>,
+        {
+            type Output = LogicVec<N>;
+            #[inline]
+            fn join(self, low: $low<L>) -> LogicVec<N> {
+                let (high, low) = (LogicVec::from(self), LogicVec::from(low));
+                LogicVec { value: high.value.join(low.value), unknown: high.unknown.join(low.unknown) }
+            }
+        }
+    )*};
+}
+
+four_state_joins! {
+    LogicVec LogicVec;
+    LogicVec Bits;
+    Bits LogicVec;
 }

@@ -3,15 +3,24 @@
 mod bits;
 mod cat;
 mod compound;
+mod excerpt;
+mod literal;
+mod logic;
 mod packing;
 mod primitives;
+#[doc(hidden)]
+pub mod readmem;
+mod resolve;
 mod shape;
 mod tags;
 mod traits;
 mod width;
+mod words;
 
 pub use bits::{Bits, Integer, ShiftAmount, SignedBits};
 pub use deltacycle_macros::Value;
+pub use literal::ParseValueError;
+pub use logic::{Logic, LogicVec};
 pub use packing::{Packer, Unpacker};
 pub use primitives::Opaque;
 pub use shape::{Shape, Variant};
@@ -20,9 +29,10 @@ pub use traits::{Bit, Value};
 #[doc(inline)]
 pub use crate::{__bits as bits, __cat as cat, __signed_bits as signed_bits};
 
-/// What the macros and the fuzz targets call. Not part of the API.
+/// What the macros and the tests call. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use super::cat::{Join, vector};
+    pub use super::resolve::Resolver;
     pub use super::tags::{tag_bits, widest};
 }
