@@ -1,1 +1,2 @@
 //! The integration tests, a file per topic.
+mod sim_model;

@@ -1,0 +1,10 @@
+mod cases;
+mod determinism;
+mod failures;
+mod interleavings;
+mod links;
+mod messages;
+mod random_system;
+mod schedule;
+mod support;
+mod threads;
