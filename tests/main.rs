@@ -1,2 +1,3 @@
 //! The integration tests, a file per topic.
 mod sim_model;
+mod values;

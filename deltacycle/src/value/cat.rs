@@ -70,6 +70,11 @@ parts! {
 }
 
 /// Puts one vector above another.
+#[diagnostic::on_unimplemented(
+    message = "`cat!` cannot put `{Self}` above the parts that follow it",
+    note = "`cat!` makes at most 128 bits: make a wider bus an array or a struct",
+    note = "each width must be a number: in code that is generic over one, use `zext` and `with_slice`"
+)]
 pub trait Join<Low> {
     /// The vector as wide as both.
     type Output;
@@ -77,6 +82,7 @@ pub trait Join<Low> {
     fn join(self, low: Low) -> Self::Output;
 }
 
+#[diagnostic::do_not_recommend]
 impl<const H: usize, const L: usize, const N: usize> Join<Bits<L>> for Bits<H>
 where
     Self: Wider<Bits<L>, Bits = Bits<N>>,
@@ -90,7 +96,8 @@ where
 
 macro_rules! four_state_joins {
     ($($high:ident $low:ident;)*) => {$(
-        impl<const H: usize, const L: usize, const N: usize> Join<$low<L>> for $high<H>
+        #[diagnostic::do_not_recommend]
+impl<const H: usize, const L: usize, const N: usize> Join<$low<L>> for $high<H>
         where
             Bits<H>: Wider<Bits<L>, Bits = Bits<N>>,
         {

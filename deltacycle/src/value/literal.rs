@@ -53,7 +53,7 @@ struct Literal<'a> {
 }
 
 impl<'a> Literal<'a> {
-    /// Splits off the sign and the base. `0x1` can also be three bare four-state digits: the caller rules that out.
+    /// Splits off the sign and the base.
     fn split(text: &'a str, width: usize) -> Result<Self, Cause> {
         let negative = text.starts_with('-');
         let text = text.strip_prefix(['-', '+']).unwrap_or(text);
@@ -185,6 +185,7 @@ impl<const N: usize> FromStr for SignedBits<N> {
 }
 
 /// Reads exactly `N` bare digits (`10xz`), or a literal with a base (`8'hzF`, `'bx`, `0x2A`). `?` is Z.
+/// Text that can be bare digits is: `0x10` is 0, X, 1, 0.
 impl<const N: usize> FromStr for LogicVec<N> {
     type Err = ParseValueError;
 

@@ -122,7 +122,11 @@ impl<const N: usize> Bits<N> {
         self.with_slice(index, Bits::<1>::splat(bit))
     }
 
-    /// The `W` bits from `lo` upwards: Verilog's `x[lo +: W]`.
+    /// The `W` bits from `lo` upwards: Verilog's `x[lo +: W]`. A slice wider than the vector does not compile.
+    ///
+    /// ```compile_fail,E0080
+    /// let _ = deltacycle::value::Bits::<8>::ZERO.slice::<9>(0);
+    /// ```
     ///
     /// # Panics
     /// If they reach past the top.
@@ -156,6 +160,10 @@ impl<const N: usize> Bits<N> {
     }
 
     /// Widens to `M` bits with zeros. Narrowing does not compile.
+    ///
+    /// ```compile_fail,E0080
+    /// let _ = deltacycle::value::Bits::<8>::ZERO.zext::<7>();
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn zext<const M: usize>(self) -> Bits<M> {
@@ -172,6 +180,10 @@ impl<const N: usize> Bits<N> {
     }
 
     /// Keeps the low `M` bits. Widening does not compile.
+    ///
+    /// ```compile_fail,E0080
+    /// let _ = deltacycle::value::Bits::<8>::ZERO.trunc::<9>();
+    /// ```
     #[inline(always)]
     #[must_use]
     pub const fn trunc<const M: usize>(self) -> Bits<M> {

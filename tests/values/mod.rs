@@ -1,0 +1,10 @@
+//! What signals carry: vectors, four-state values, derived types, and their text forms.
+
+mod bits;
+mod bits_oracle;
+mod derive;
+mod four_state;
+mod icarus;
+mod literals;
+mod readmem;
+mod resolve;
