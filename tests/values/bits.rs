@@ -17,7 +17,7 @@ fn operators_take_literals_on_either_side() {
     count <<= bits!(1, 5);
     count ^= 1;
     assert_eq!(count, 5);
-    assert_eq!(-3 * signed_bits!(5, 8) & 0xF0, -16);
+    assert_eq!((-3 * signed_bits!(5, 8)) & 0xF0, -16);
 }
 
 #[test]

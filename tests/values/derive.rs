@@ -151,7 +151,7 @@ fn tuples_options_arrays_and_empty_types_pack() {
     struct Unit;
     #[derive(Clone, Debug, PartialEq, Value)]
     struct Full<T>(Unit, u64, PhantomData<T>, ());
-    assert_eq!(check_packing(&Unit), []);
+    assert!(check_packing(&Unit).is_empty());
     assert_eq!(check_packing(&Full::<String>(Unit, 5, PhantomData, ())), [5]);
     assert_eq!(check_packing(&((), -1_i64, ())), [u64::MAX]);
     assert_eq!(check_packing(&(Some(-1_i8), None::<u8>, Logic::Z)), [2 << 18 | 0x1FF]);
