@@ -1,0 +1,90 @@
+//! Who is executing, in one thread-local word that every read and write consults.
+
+use std::cell::Cell;
+
+/// An index that is unique on this thread, above two mode bits: 00 for a process whose writes are deferred, 01 for a
+/// `comb` process, 10 for the tasks of one kernel, and 11 for those tasks while `comb` logic is out of date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Actor(u32);
+
+const WATCH_READS: u32 = 1;
+const TASK: u32 = 2;
+const INDEX_LIMIT: u32 = (1 << 30) - 1;
+
+thread_local! {
+    static CURRENT: Cell<Actor> = const { Cell::new(Actor::IDLE) };
+    static NEXT_INDEX: Cell<u32> = const { Cell::new(1) };
+}
+
+impl Actor {
+    /// Code outside any kernel.
+    pub(crate) const IDLE: Self = Self(TASK);
+    /// The kernel itself, calling a predicate.
+    pub(crate) const KERNEL: Self = Self(0);
+    /// Never current, so it matches nobody.
+    pub(crate) const NOBODY: Self = Self(u32::MAX);
+
+    /// Reserves `count` consecutive indices, so that a stamp left by one kernel means nothing to another.
+    pub(crate) fn reserve(count: usize) -> u32 {
+        let count = u32::try_from(count).ok().filter(|&count| count < INDEX_LIMIT);
+        let count = count.expect("a kernel holds fewer than 2^30 processes");
+        let first = if NEXT_INDEX.get() + count < INDEX_LIMIT { NEXT_INDEX.get() } else { 1 };
+        NEXT_INDEX.set(first + count);
+        first
+    }
+
+    #[inline(always)]
+    pub(crate) fn deferred(index: u32) -> Self {
+        Self(index << 2)
+    }
+
+    pub(crate) fn comb(index: u32) -> Self {
+        Self(index << 2 | WATCH_READS)
+    }
+
+    pub(crate) fn tasks(index: u32) -> Self {
+        Self(index << 2 | TASK)
+    }
+
+    #[inline(always)]
+    pub(crate) fn current() -> Self {
+        CURRENT.with(Cell::get)
+    }
+
+    #[inline(always)]
+    pub(crate) fn make_current(self) {
+        CURRENT.with(|current| current.set(self));
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> u32 {
+        self.0 >> 2
+    }
+
+    #[inline(always)]
+    pub(crate) fn is(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_task(self) -> bool {
+        self.0 & TASK != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_comb(self) -> bool {
+        self.0 & (TASK | WATCH_READS) == WATCH_READS
+    }
+
+    /// Whether a read must first be recorded (`comb`) or first bring `comb` logic up to date (a task).
+    #[inline(always)]
+    pub(crate) fn watches_reads(self) -> bool {
+        self.0 & WATCH_READS != 0
+    }
+
+    /// For a task: the same actor, with `comb` logic marked as out of date or not.
+    #[inline(always)]
+    pub(crate) fn with_stale_comb(self, stale: bool) -> Self {
+        Self(self.0 & !WATCH_READS | stale as u32)
+    }
+}

@@ -1,0 +1,88 @@
+//! The protocol that every kernel wait follows, so that awaiting, racing and withdrawing are written once.
+
+use std::rc::Rc;
+use std::task::{Context, Poll};
+
+use super::Site;
+use super::context;
+use super::state::Core;
+use super::waiter::{TaskRecord, Wait, WaitState};
+
+/// Something that a task can block on.
+pub(crate) trait Block {
+    type Output;
+
+    /// Where the user asked for it.
+    fn site(&self) -> Site;
+
+    /// Completes without blocking, if that is possible.
+    fn try_now(&mut self, core: &Core) -> Option<Self::Output>;
+
+    /// Arranges for `wait` to fire. It is called again if the wait was withdrawn but the future lives on.
+    fn enlist(&mut self, core: &Core, wait: &Rc<Wait>);
+
+    /// Completes, now that `wait` has fired and its task runs.
+    fn resume(&mut self, wait: &Wait) -> Self::Output;
+}
+
+/// The kernel and the task that are polling a future made at `site`, or `None` if the task must first yield to an
+/// interrupt of its own making.
+#[inline]
+pub(crate) fn begin_await(site: Site, cx: &Context<'_>) -> Option<(Rc<Core>, Rc<TaskRecord>)> {
+    let core = context::current();
+    let task = core.as_ref().and_then(|core| core.running.borrow().clone());
+    let (Some(core), Some(task)) = (core, task) else { outside_task(site) };
+    core.count_spin(Some(site));
+    if task.has_throw.get() {
+        cx.waker().wake_by_ref();
+        return None;
+    }
+    Some((core, task))
+}
+
+#[cold]
+fn outside_task(site: Site) -> ! {
+    context::no_kernel(&format!("the wait at {site}"))
+}
+
+/// A future's hold on its wait. Dropping it withdraws the wait.
+#[derive(Default)]
+pub(crate) struct Enlisted(Option<Rc<Wait>>);
+
+impl Enlisted {
+    #[inline]
+    pub(crate) fn poll<B: Block>(&mut self, block: &mut B, cx: &Context<'_>) -> Poll<B::Output> {
+        if let Some(wait) = self.0.take() {
+            match wait.state.get() {
+                WaitState::Fired => {
+                    let output = block.resume(&wait);
+                    wait.consume();
+                    return Poll::Ready(output);
+                }
+                WaitState::Waiting => {
+                    wait.listen(cx.waker());
+                    self.0 = Some(wait);
+                    return Poll::Pending;
+                }
+                WaitState::Over => {}
+            }
+        }
+        let Some((core, task)) = begin_await(block.site(), cx) else { return Poll::Pending };
+        if let Some(output) = block.try_now(&core) {
+            return Poll::Ready(output);
+        }
+        let wait = self.0.insert(task.begin_wait(block.site()));
+        wait.listen(cx.waker());
+        block.enlist(&core, wait);
+        Poll::Pending
+    }
+}
+
+impl Drop for Enlisted {
+    #[inline]
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            Wait::withdraw_all(self.0.as_slice());
+        }
+    }
+}

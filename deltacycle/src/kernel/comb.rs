@@ -1,0 +1,155 @@
+//! The `comb` processes in topological order, and the set of those that must run.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::actor::Actor;
+use super::net::{Driver, Net};
+use super::order;
+
+pub(crate) type CombBody = Box<dyn Fn(Actor)>;
+
+pub(crate) struct CombProcess {
+    pub(crate) body: CombBody,
+    pub(crate) actor: Actor,
+    /// Every net that it has written.
+    pub(crate) outputs: RefCell<Vec<Rc<Net>>>,
+}
+
+#[derive(Default)]
+pub(crate) struct CombSet {
+    pub(crate) by_rank: Vec<CombProcess>,
+    /// One bit per rank.
+    pub(super) dirty: Box<[Cell<u64>]>,
+    /// One bit per word of `dirty` that may be non-zero.
+    pub(super) summary: Box<[Cell<u64>]>,
+    first_index: u32,
+    /// By process number.
+    rank_of: Vec<u32>,
+    /// By process number: every net that it has read.
+    reads: RefCell<Vec<Vec<Rc<Net>>>>,
+    read_count: Cell<usize>,
+    /// Whether a read or an output has been learnt since the last sort.
+    pub(super) unsorted: Cell<bool>,
+    /// Process runs since the last sort that a perfect order might have saved.
+    pub(super) rework: Cell<usize>,
+    pub(super) back_edges: usize,
+}
+
+impl CombSet {
+    /// Numbers the processes from `first_index`, and marks them all dirty.
+    pub(super) fn new(bodies: Vec<CombBody>, first_index: u32) -> Self {
+        let count = bodies.len();
+        let words = count.div_ceil(64).max(1);
+        let process = |(body, index)| CombProcess { body, actor: Actor::comb(index), outputs: RefCell::default() };
+        let set = Self {
+            by_rank: bodies.into_iter().zip(first_index..).map(process).collect(),
+            dirty: vec![Cell::new(0); words].into(),
+            summary: vec![Cell::new(0); words.div_ceil(64)].into(),
+            first_index,
+            rank_of: (0..count as u32).collect(),
+            reads: RefCell::new(vec![Vec::new(); count]),
+            // The first sort is always worth its cost.
+            rework: Cell::new(usize::MAX / 16),
+            ..Self::default()
+        };
+        (0..count as u32).for_each(|rank| set.mark_rank(rank));
+        set
+    }
+
+    fn number(&self, actor: Actor) -> usize {
+        (actor.index() - self.first_index) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn mark(&self, word: u32, mask: u64) {
+        let (dirty, summary) = (&self.dirty[word as usize], &self.summary[word as usize / 64]);
+        dirty.set(dirty.get() | mask);
+        summary.set(summary.get() | u64::from(mask != 0) << (word % 64));
+    }
+
+    fn mark_rank(&self, rank: u32) {
+        self.mark(rank / 64, 1 << (rank % 64));
+    }
+
+    pub(super) fn mark_process(&self, actor: Actor) {
+        self.mark_rank(self.rank_of[self.number(actor)]);
+    }
+
+    #[inline]
+    pub(super) fn may_be_dirty(&self) -> bool {
+        self.summary.iter().any(|word| word.get() != 0)
+    }
+
+    /// Finds the first possibly dirty word at or after `from`, and takes it out of the summary.
+    #[inline]
+    pub(super) fn take_word(&self, from: usize) -> Option<usize> {
+        let (mut group, mut allowed) = (from / 64, u64::MAX << (from % 64));
+        loop {
+            let summary = self.summary.get(group)?;
+            if summary.get() & allowed != 0 {
+                let bit = (summary.get() & allowed).trailing_zeros();
+                summary.set(summary.get() & !(1 << bit));
+                return Some(group * 64 + bit as usize);
+            }
+            (group, allowed) = (group + 1, u64::MAX);
+        }
+    }
+
+    pub(super) fn dirty_ranks(&self) -> impl Iterator<Item = usize> {
+        (0..self.by_rank.len()).filter(|rank| self.dirty[rank / 64].get() >> (rank % 64) & 1 == 1)
+    }
+
+    /// Sensitivity only grows: a pure process loses nothing by running once too often.
+    #[inline]
+    pub(super) fn learn_read(&self, actor: Actor, net: &Rc<Net>) {
+        let rank = self.rank_of[self.number(actor)];
+        if net.add_fanout(rank / 64, 1 << (rank % 64)) {
+            self.reads.borrow_mut()[self.number(actor)].push(net.clone());
+            self.read_count.set(self.read_count.get() + 1);
+            self.unsorted.set(true);
+        }
+    }
+
+    pub(super) fn learn_output(&self, actor: Actor, net: &Rc<Net>) {
+        self.by_rank[self.rank_of[self.number(actor)] as usize].outputs.borrow_mut().push(net.clone());
+        self.unsorted.set(true);
+    }
+
+    /// Every net that the process has read so far.
+    pub(crate) fn reads_of(&self, actor: Actor) -> Vec<Rc<Net>> {
+        self.reads.borrow()[self.number(actor)].clone()
+    }
+
+    /// Whether the runs that a stale order has wasted would have paid for a sort.
+    pub(super) fn sort_pays(&self) -> bool {
+        self.unsorted.get() && 4 * self.rework.get() >= self.by_rank.len() + self.read_count.get()
+    }
+
+    pub(super) fn sort(&mut self) {
+        let dirty: Vec<Actor> = self.dirty_ranks().map(|rank| self.by_rank[rank].actor).collect();
+        let reads = self.reads.take();
+        let comb_driver = |net: &Rc<Net>| match net.driver() {
+            Some(Driver::Process(actor)) if actor.is_comb() => Some(self.number(actor) as u32),
+            _ => None,
+        };
+        let predecessors: Vec<Vec<u32>> =
+            reads.iter().map(|nets| nets.iter().filter_map(comb_driver).collect()).collect();
+        let (order, back_edges) = order::topological(&predecessors);
+        reads.iter().flatten().for_each(|net| net.clear_fanout());
+        for (rank, &number) in (0..).zip(&order) {
+            self.rank_of[number as usize] = rank;
+            for net in &reads[number as usize] {
+                net.add_fanout(rank / 64, 1 << (rank % 64));
+            }
+        }
+        let (rank_of, first_index) = (&self.rank_of, self.first_index);
+        self.by_rank.sort_unstable_by_key(|process| rank_of[(process.actor.index() - first_index) as usize]);
+        self.dirty.iter().chain(&self.summary).for_each(|word| word.set(0));
+        dirty.into_iter().for_each(|actor| self.mark_process(actor));
+        self.reads.replace(reads);
+        self.back_edges = back_edges;
+        self.unsorted.set(false);
+        self.rework.set(0);
+    }
+}

@@ -1,0 +1,100 @@
+//! Which kernel is current on this thread, and how errors leave the user's code.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+use super::actor::Actor;
+use super::error::Error;
+use super::state::Core;
+
+thread_local! {
+    static CURRENT: RefCell<Option<Rc<Core>>> = const { RefCell::new(None) };
+    static KERNELS: RefCell<BTreeMap<u32, Weak<Core>>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+#[inline]
+pub(crate) fn current() -> Option<Rc<Core>> {
+    CURRENT.try_with(|current| current.borrow().clone()).ok().flatten()
+}
+
+/// The current kernel, for the public function `what`.
+#[inline]
+#[track_caller]
+pub(crate) fn expect_current(what: &str) -> Rc<Core> {
+    match current() {
+        Some(core) => core,
+        None => no_kernel(what),
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn no_kernel(what: &str) -> ! {
+    panic!(
+        "{what} needs a running kernel, and this thread has none\n  \
+         fix: use it inside `run`, a `#[deltacycle::test]`, a task or a process"
+    )
+}
+
+/// The kernel with this id, unless it has been dropped.
+#[inline]
+pub(crate) fn find(id: Actor) -> Option<Rc<Core>> {
+    current().filter(|core| core.id.is(id)).or_else(|| find_elsewhere(id))
+}
+
+fn find_elsewhere(id: Actor) -> Option<Rc<Core>> {
+    KERNELS.try_with(|kernels| kernels.borrow().get(&id.index())?.upgrade()).ok().flatten()
+}
+
+pub(super) fn register(core: &Rc<Core>) {
+    KERNELS.with_borrow_mut(|kernels| kernels.insert(core.id.index(), Rc::downgrade(core)));
+}
+
+pub(super) fn unregister(core: &Core) {
+    // The table is gone already if the thread is ending.
+    let _ = KERNELS.try_with(|kernels| kernels.borrow_mut().remove(&core.id.index()));
+}
+
+/// Makes a kernel current until dropped.
+pub(crate) struct Entered {
+    core: Option<Rc<Core>>,
+    actor: Actor,
+}
+
+pub(crate) fn enter(core: &Rc<Core>) -> Entered {
+    let outer = CURRENT.try_with(|current| current.replace(Some(core.clone()))).ok().flatten();
+    let entered = Entered { core: outer, actor: Actor::current() };
+    if !entered.core.as_ref().is_some_and(|outer| Rc::ptr_eq(outer, core)) {
+        core.id.with_stale_comb(core.unsettled.get()).make_current();
+    }
+    entered
+}
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        // The outer kernel may have been written to meanwhile.
+        let stale = self.actor.is_task() && self.core.as_ref().is_some_and(|core| core.unsettled.get());
+        if stale { self.actor.with_stale_comb(true) } else { self.actor }.make_current();
+        let _ = CURRENT.try_with(|current| current.replace(self.core.take()));
+    }
+}
+
+/// Ties an object to the first kernel that uses it. Returns false if it belongs to another.
+#[inline]
+pub(crate) fn adopt(home: &Cell<Actor>, kernel: Actor) -> bool {
+    if home.get().is(Actor::NOBODY) {
+        home.set(kernel);
+    }
+    home.get().is(kernel)
+}
+
+/// Ends the run with `error`, by unwinding to the kernel without the noise of a panic. Outside a run it panics.
+#[cold]
+#[track_caller]
+pub(crate) fn raise(error: Error) -> ! {
+    if current().is_some_and(|core| core.driving.get()) {
+        std::panic::resume_unwind(Box::new(error));
+    }
+    panic!("{error}")
+}

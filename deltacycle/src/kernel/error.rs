@@ -1,0 +1,166 @@
+//! The error that ends a run.
+
+use std::fmt;
+use std::panic::Location;
+
+/// Why a run or an elaboration failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A task or process panicked.
+    Panic,
+    /// A task returned an `Err` that nobody looked at.
+    UnobservedFailure,
+    /// Two drivers wrote one signal.
+    MultipleDrivers,
+    /// A child's input was never connected, tied or driven.
+    UndrivenInput,
+    /// A signal has no start value, or two different ones.
+    StartValue,
+    /// `connect` or `tie` came after elaboration.
+    LateConnect,
+    /// Combinational logic did not settle.
+    CombLoop,
+    /// Edge-triggered processes kept waking each other at one time.
+    DeltaLoop,
+    /// Tasks kept running without time advancing.
+    Spin,
+    /// A test ran out of events before its body returned.
+    Stall,
+    /// A test ran out of time before its body returned.
+    Timeout,
+    /// A waveform could not be written.
+    Waveform,
+    /// The API was used in a way that it refuses.
+    Misuse,
+}
+
+/// What failed, when and where, and the likely fix. `Debug` prints the same text as `Display`.
+#[derive(Clone)]
+pub struct Error(Box<Parts>);
+
+#[derive(Clone)]
+struct Parts {
+    kind: ErrorKind,
+    summary: String,
+    time: Option<u64>,
+    /// "task" or "process", and its path.
+    culprit: Option<(&'static str, String)>,
+    location: Option<&'static Location<'static>>,
+    details: Vec<String>,
+    fix: Option<String>,
+    signals: Vec<String>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, summary: impl Into<String>) -> Self {
+        let summary = summary.into();
+        let (details, signals) = (Vec::new(), Vec::new());
+        Self(Box::new(Parts { kind, summary, time: None, culprit: None, location: None, details, fix: None, signals }))
+    }
+
+    pub(crate) fn at_time(mut self, time: Option<u64>) -> Self {
+        self.0.time = time;
+        self
+    }
+
+    pub(crate) fn inside(mut self, noun: &'static str, path: String) -> Self {
+        self.0.culprit = Some((noun, path));
+        self
+    }
+
+    pub(crate) fn at(mut self, location: &'static Location<'static>) -> Self {
+        self.0.location = Some(location);
+        self
+    }
+
+    pub(crate) fn detail(mut self, line: impl Into<String>) -> Self {
+        self.0.details.push(line.into());
+        self
+    }
+
+    /// Adds the first few of `lines`, and counts the rest.
+    pub(crate) fn details(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        const SHOWN: usize = 20;
+        let mut lines = lines.into_iter();
+        self.0.details.extend(lines.by_ref().take(SHOWN));
+        match lines.count() {
+            0 => self,
+            rest => self.detail(format!("... and {rest} more")),
+        }
+    }
+
+    pub(crate) fn fix(mut self, fix: impl Into<String>) -> Self {
+        self.0.fix = Some(fix.into());
+        self
+    }
+
+    pub(crate) fn involving(mut self, signals: impl IntoIterator<Item = String>) -> Self {
+        for signal in signals.into_iter().take(20) {
+            if !self.0.signals.contains(&signal) {
+                self.0.signals.push(signal);
+            }
+        }
+        self
+    }
+
+    /// The kind of failure.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The simulated time, if the kernel had started.
+    #[must_use]
+    pub fn time(&self) -> Option<u64> {
+        self.0.time
+    }
+
+    /// The hierarchical path of the process, or the name of the task, that was running.
+    #[must_use]
+    pub fn path(&self) -> Option<&str> {
+        self.0.culprit.as_ref().map(|(_, path)| path.as_str())
+    }
+
+    /// The source line at fault.
+    #[must_use]
+    pub fn location(&self) -> Option<&'static Location<'static>> {
+        self.0.location
+    }
+
+    /// The hierarchical paths of the signals involved.
+    #[must_use]
+    pub fn signals(&self) -> &[String] {
+        &self.0.signals
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = &self.0;
+        f.write_str(&parts.summary)?;
+        let place: Vec<String> = [
+            parts.time.map(|time| format!("at time {time}")),
+            parts.culprit.as_ref().map(|(noun, path)| format!("in {noun} `{path}`")),
+            parts.location.map(|location| format!("at {location}")),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        if !place.is_empty() {
+            write!(f, "\n  {}", place.join(", "))?;
+        }
+        for line in &parts.details {
+            write!(f, "\n  {line}")?;
+        }
+        parts.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

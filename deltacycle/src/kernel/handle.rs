@@ -1,0 +1,170 @@
+//! The public face of a kernel.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use super::context::{self, Entered};
+use super::error::Error;
+use super::limit::Limit;
+use super::outcome::KernelState;
+use super::state::Core;
+use super::timescale::Timescale;
+
+/// One simulation: a design, its tasks and its clock. Dropping it frees them all.
+///
+/// Kernels share nothing, so any number may live on one thread, and tests run in parallel.
+///
+/// ```
+/// use deltacycle::prelude::*;
+/// use deltacycle::KernelState;
+///
+/// let kernel = Kernel::new();
+/// let main = kernel.spawn_main(async {
+///     sleep(10).await;
+///     now()
+/// });
+/// assert_eq!(kernel.run_to(Limit::until(10))?, KernelState::Running); // limits are exclusive
+/// assert_eq!(kernel.run()?, KernelState::Completed);
+/// assert_eq!(main.result().unwrap(), 10);
+/// # Ok::<(), deltacycle::Error>(())
+/// ```
+#[doc(alias = "DefaultKernel")]
+pub struct Kernel {
+    pub(crate) core: Rc<Core>,
+    /// A handle from `current` does not own the kernel, so a task that keeps one makes no cycle.
+    owner: bool,
+}
+
+impl Kernel {
+    /// A kernel with nothing in it.
+    #[must_use]
+    pub fn new() -> Self {
+        let core = Rc::new(Core::new());
+        context::register(&core);
+        Self { core, owner: true }
+    }
+
+    /// The kernel that is running on this thread, or was last [entered](Self::enter).
+    #[must_use]
+    #[doc(alias = "get_kernel", alias = "get_running_kernel")]
+    pub fn current() -> Option<Self> {
+        context::current().map(|core| Self { core, owner: false })
+    }
+
+    /// Makes this kernel current until the guard drops, so that `spawn` and `now` work between runs.
+    #[doc(alias = "set_kernel")]
+    pub fn enter(&self) -> EnterGuard<'_> {
+        EnterGuard { _entered: context::enter(&self.core), kernel: PhantomData }
+    }
+
+    /// Runs until nothing is left to do, or [`finish`](crate::finish) is called.
+    ///
+    /// # Errors
+    /// Whatever fails the run; see [`ErrorKind`](crate::ErrorKind). A kernel that is done cannot run again.
+    #[track_caller]
+    pub fn run(&self) -> Result<KernelState, Error> {
+        self.run_to(Limit::NONE)
+    }
+
+    /// Like [`run`](Self::run), but pauses before the first slot at or past `limit`. A later run resumes.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    #[track_caller]
+    pub fn run_to(&self, limit: Limit) -> Result<KernelState, Error> {
+        self.core.check_runnable()?;
+        self.core.run(limit.absolute(self.core.now.get()))
+    }
+
+    /// Where the kernel is in its life.
+    #[must_use]
+    pub fn state(&self) -> KernelState {
+        self.core.state.get()
+    }
+
+    /// Whether it has completed, finished or failed.
+    #[must_use]
+    #[doc(alias = "done")]
+    pub fn is_done(&self) -> bool {
+        self.core.is_done()
+    }
+
+    /// The time of the present or last slot; `None` before the first.
+    #[must_use]
+    pub fn time(&self) -> Option<u64> {
+        self.core.time()
+    }
+
+    /// The time of the next slot; `None` if nothing is left to do.
+    #[must_use]
+    pub fn next_time(&self) -> Option<u64> {
+        if self.is_done() { None } else { self.core.next_time() }
+    }
+
+    /// What one tick stands for.
+    #[must_use]
+    pub fn timescale(&self) -> Timescale {
+        self.core.timescale.get()
+    }
+
+    /// Sets what one tick stands for. Do it before starting a waveform.
+    pub fn set_timescale(&self, timescale: Timescale) {
+        self.core.timescale.set(timescale);
+    }
+
+    /// Sets how many steps (awaits and resumptions) tasks may take at one time before the run fails as spinning.
+    /// The default is 100 million, and less in a `#[deltacycle::test]`.
+    pub fn set_spin_limit(&self, steps: u64) {
+        self.core.spin_limit.set(steps);
+    }
+
+    /// Drops every task, async process, timer and clock, except the task that calls it. Time and values stay.
+    pub fn clear(&self) {
+        let _entered = self.enter();
+        self.core.drop_tasks();
+    }
+}
+
+impl Default for Kernel {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drop for Kernel {
+    fn drop(&mut self) {
+        if !self.owner {
+            return;
+        }
+        let core = &self.core;
+        let _entered = context::enter(core);
+        // Destructors may read signals, and must not set the design running.
+        drop(core.design.take());
+        drop(core.draft.take());
+        core.state.set(KernelState::Finished);
+        core.drop_tasks();
+        drop(core.observers.take());
+        drop((core.main.take(), core.unobserved.take(), core.slot_end_checks.take(), core.queue.tasks.take()));
+        context::unregister(core);
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Kernel").field("state", &self.state()).field("time", &self.time()).finish_non_exhaustive()
+    }
+}
+
+/// Keeps a kernel current; see [`Kernel::enter`]. Drop nested guards in reverse order.
+#[must_use = "the kernel stops being current when the guard is dropped"]
+pub struct EnterGuard<'a> {
+    _entered: Entered,
+    kernel: PhantomData<&'a Kernel>,
+}
+
+impl fmt::Debug for EnterGuard<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EnterGuard").finish_non_exhaustive()
+    }
+}

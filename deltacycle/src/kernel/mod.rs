@@ -1,0 +1,46 @@
+//! The delta-cycle kernel: nets, processes, the task executor and the slot loop.
+//!
+//! It knows nothing of value types. A net holds one word; wider values live in a `Store` and put a change token in
+//! that word, so every hot loop is the same for all of them. The loop itself is in `slot.rs`.
+
+pub(crate) mod actor;
+pub(crate) mod block;
+mod clocked;
+mod comb;
+pub(crate) mod context;
+pub(crate) mod design;
+mod diagnose;
+mod drivers;
+mod error;
+mod executor;
+mod handle;
+pub(crate) mod hierarchy;
+mod limit;
+pub(crate) mod net;
+pub(crate) mod observer;
+mod order;
+mod outcome;
+mod propagate;
+pub(crate) mod ready;
+mod settle;
+mod slot;
+pub(crate) mod state;
+mod sweep;
+mod timers;
+mod timescale;
+pub(crate) mod wait_list;
+pub(crate) mod waiter;
+mod waker;
+
+pub use error::{Error, ErrorKind};
+pub use handle::{EnterGuard, Kernel};
+pub use limit::Limit;
+pub use outcome::{Failure, Interrupt, KernelState, TaskError, TaskState};
+pub use slot::finish;
+pub use timescale::{TimeUnit, Timescale};
+
+pub(crate) use drivers::write;
+pub(crate) use timers::LAST_TIME;
+
+/// A place in the user's source.
+pub(crate) type Site = &'static std::panic::Location<'static>;

@@ -1,0 +1,158 @@
+//! Telling the rest of the design that a net has changed.
+
+use std::hint::select_unpredictable;
+use std::rc::Rc;
+
+use super::actor::Actor;
+use super::comb::CombSet;
+use super::net::{Condition, Keep, Net, Side, flag};
+use super::state::Core;
+use super::waiter::Wait;
+
+/// Publishes side `from` of a net that has no flags, and returns the inline readers to wake.
+/// Whether data changed is as good as random, so nothing here branches on it.
+#[inline(always)]
+pub(super) fn publish_plain(net: &Net, from: Side, stamp: u64) -> u64 {
+    let (new, last_change) = (net.word(from).get(), net.stamp.get());
+    let old = net.word(from.other()).replace(new);
+    if last_change != stamp {
+        net.prev.set(old);
+    }
+    net.stamp.set(select_unpredictable(old != new, stamp, last_change));
+    select_unpredictable(old != new, net.fan_mask.get(), 0)
+}
+
+impl Core {
+    /// Publishes side `from` of any net, and returns whether it changed. `watch` treats the net as watched.
+    #[inline]
+    pub(super) fn publish(&self, comb: &CombSet, net: &Rc<Net>, from: Side, watch: bool) -> bool {
+        let changed = net.word(from).get() != net.word(from.other()).get();
+        if changed {
+            self.publish_change(comb, net, from, watch);
+        }
+        changed
+    }
+
+    #[inline(never)]
+    fn publish_change(&self, comb: &CombSet, net: &Rc<Net>, from: Side, watch: bool) {
+        let old = net.word(from.other()).replace(net.word(from).get());
+        let mut flags = net.flags.get() & !flag::BY_TASK;
+        let keep = Keep {
+            prev: net.stamp.replace(self.stamp.get()) != self.stamp.get(),
+            settled: (watch || flags & flag::WATCHED != 0) && flags & flag::TOUCHED == 0,
+        };
+        if keep.prev {
+            net.prev.set(old);
+        }
+        if keep.settled {
+            flags |= flag::TOUCHED;
+            self.touched.borrow_mut().push((net.clone(), old));
+        }
+        if flags & (flag::TRACED | flag::UNREPORTED) == flag::TRACED {
+            flags |= flag::UNREPORTED;
+            self.unreported.borrow_mut().push(net.clone());
+        }
+        net.flags.set(flags);
+        if net.fan_mask.get() != 0 {
+            comb.mark(net.fan_word.get(), net.fan_mask.get());
+        }
+        if flags & (flag::MORE_FANOUT | flag::STORE) != 0 {
+            let cold = net.cold();
+            cold.more_fanout.borrow().iter().for_each(|&(word, mask)| comb.mark(word, mask));
+            if let Some(store) = &cold.store {
+                store.publish(from, keep);
+            }
+        }
+    }
+
+    /// Applies the deferred writes of one domain.
+    #[inline]
+    pub(super) fn commit(&self, comb: &CombSet, registers: &[Rc<Net>]) {
+        let stamp = self.stamp.get();
+        // Neighbours mostly share a word of the dirty set, so gather its bits in a register.
+        let (mut word, mut woken) = (0, 0);
+        for net in registers {
+            if net.flags.get() != 0 {
+                self.publish(comb, net, Side::Next, false);
+                continue;
+            }
+            if net.fan_word.get() != word {
+                comb.mark(word, woken);
+                (word, woken) = (net.fan_word.get(), 0);
+            }
+            woken |= publish_plain(net, Side::Next, stamp);
+        }
+        comb.mark(word, woken);
+    }
+
+    /// Publishes a write to the present side that the kernel made itself, such as a clock's.
+    #[inline]
+    pub(crate) fn kernel_wrote(&self, net: &Rc<Net>) {
+        self.publish(&self.design.borrow().comb, net, Side::Present, false);
+        self.unsettled.set(true);
+    }
+
+    /// Has a write to the next side applied with the present delta cycle's other deferred writes.
+    pub(crate) fn defer(&self, net: &Rc<Net>) {
+        self.deferred.borrow_mut().push(net.clone());
+        self.unsettled.set(true);
+    }
+
+    /// Publishes a task's write to the present side, and checks the waiting tasks there and then.
+    #[inline]
+    pub(crate) fn task_wrote(&self, net: &Rc<Net>) {
+        let old = net.word(Side::Next).get();
+        // Always watched, so that a wait which begins later in this turn still sees the edge that flops will see.
+        let changed = self.publish(&self.design.borrow().comb, net, Side::Present, true);
+        if changed {
+            net.raise(flag::BY_TASK);
+            self.note_task_activity();
+        }
+        if net.has(flag::WAITERS) {
+            check_waiters(net, old, changed, |wait, condition| !waits_for_settled(wait, condition));
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_task_activity(&self) {
+        self.unsettled.set(true);
+        self.id.with_stale_comb(true).make_current();
+    }
+
+    /// What a read must do first when the current actor watches reads.
+    pub(crate) fn before_read(&self, actor: Actor, net: &Rc<Net>) {
+        if actor.is_task() {
+            self.catch_up_comb();
+        } else {
+            self.adopt_net(net, None);
+            self.design.borrow().comb.learn_read(actor, net);
+        }
+    }
+}
+
+/// Whether a waiter sees only settled levels, whoever writes: as a process does, and a sample.
+#[inline]
+pub(super) fn waits_for_settled(wait: &Wait, condition: &Condition) -> bool {
+    wait.task.is_process() || matches!(condition, Condition::Sample(..))
+}
+
+/// Fires those `concerned` waiters of `net` whose condition its step from `old` meets.
+#[inline(never)]
+pub(super) fn check_waiters(net: &Net, old: u64, changed: bool, concerned: impl Fn(&Wait, &Condition) -> bool) {
+    let (waiters, new) = (&net.cold().waiters, net.present());
+    waiters.fire_where(|wait, condition| {
+        concerned(wait, condition)
+            && match condition {
+                Condition::Change => changed,
+                Condition::Edges(edge, remaining) => {
+                    *remaining -= u64::from(changed && edge.occurs(old, new));
+                    *remaining == 0
+                }
+                Condition::Predicate(holds) => holds(),
+                Condition::Sample(edge, record) => (changed && edge.occurs(old, new)).then(&**record).is_some(),
+            }
+    });
+    if waiters.is_empty() {
+        net.lower(flag::WAITERS);
+    }
+}

@@ -1,0 +1,146 @@
+//! Delta cycles: running the design until nothing changes.
+
+use std::rc::Rc;
+
+use super::actor::Actor;
+use super::clocked::Domains;
+use super::context::raise;
+use super::design::Design;
+use super::net::{Edge, Net, Side, flag};
+use super::observer::Phase;
+use super::propagate::{check_waiters, waits_for_settled};
+use super::state::{Core, Scratch};
+
+/// Delta cycles that one settle may take, beyond one for each clock domain.
+pub(super) const EXTRA_DELTAS: usize = 10_000;
+/// How many of a runaway loop's last deltas go into its error.
+const DELTAS_REPORTED: usize = 16;
+
+impl Core {
+    #[inline]
+    pub(super) fn settle_if_needed(&self) {
+        if self.unsettled.get() || !self.queue.processes.borrow().is_empty() {
+            self.settle();
+        }
+    }
+
+    #[inline(never)]
+    fn settle(&self) {
+        let Scratch { touched, fired } = &mut *self.scratch.borrow_mut();
+        let mut runaway = Vec::new();
+        for delta in 0.. {
+            // (a) Combinational logic.
+            self.settle_comb::<false>();
+            if self.deltas_observed.get() {
+                self.report(Phase::Delta);
+            }
+            // (b) Edges and waits, by settled levels only.
+            let design = &*self.design.borrow();
+            Actor::KERNEL.make_current();
+            std::mem::swap(touched, &mut self.touched.borrow_mut());
+            for (net, old) in touched.drain(..) {
+                detect(&design.clocked, &net, old, fired);
+            }
+            if fired.is_empty() && self.queue.processes.borrow().is_empty() && self.deferred.borrow().is_empty() {
+                break;
+            }
+            // (c) Every woken process reads the same values.
+            fired.iter().for_each(|&domain| design.clocked.run(domain));
+            if !self.queue.processes.borrow().is_empty() {
+                self.run_async_processes(design, fired);
+            }
+            if delta >= EXTRA_DELTAS {
+                self.check_runaway(delta, fired, &mut runaway);
+            }
+            // (d) Their writes take effect.
+            self.commit_all(design, fired);
+        }
+        self.unsettled.set(false);
+    }
+
+    #[inline(never)]
+    fn run_async_processes(&self, design: &Design, fired: &mut Vec<u32>) {
+        let mut woken = self.queue.processes.take();
+        for process in woken.drain(..).filter_map(|ticket| ticket.redeem()) {
+            let info = design.process(process.actor).expect("an async process is part of the design");
+            fire(&design.clocked, info.domain, fired);
+            self.poll_task(&process);
+        }
+        let mut queue = self.queue.processes.borrow_mut();
+        if queue.is_empty() {
+            *queue = woken;
+        }
+    }
+
+    #[inline]
+    fn commit_all(&self, design: &Design, fired: &mut Vec<u32>) {
+        for domain in fired.drain(..) {
+            let domain = &design.clocked.domains[domain as usize];
+            domain.fired.set(false);
+            self.commit(&design.comb, &domain.registers.borrow());
+        }
+        if !self.deferred.borrow().is_empty() {
+            for net in self.deferred.borrow_mut().drain(..) {
+                self.publish(&design.comb, &net, Side::Next, false);
+            }
+        }
+    }
+
+    #[cold]
+    fn check_runaway(&self, delta: usize, fired: &[u32], runaway: &mut Vec<u32>) {
+        let limit = EXTRA_DELTAS + self.design.borrow().clocked.domains.len();
+        if delta >= limit {
+            runaway.extend(fired);
+        }
+        if delta >= limit + DELTAS_REPORTED {
+            raise(self.delta_loop_error(limit, runaway));
+        }
+    }
+
+    /// Start values are not edges: `comb` logic runs first, and what it changes is forgotten.
+    pub(super) fn settle_start_values(&self) {
+        self.settle_comb::<false>();
+        for (net, _) in self.touched.take() {
+            net.lower(flag::TOUCHED | flag::BY_TASK);
+        }
+        let (design, fired) = (self.design.borrow(), &mut self.scratch.borrow_mut().fired);
+        for (domain, triggers) in (0..).zip(&design.triggers) {
+            if triggers.iter().any(|trigger| trigger.is_reset && trigger.net.present() == trigger.edge.level()) {
+                fire(&design.clocked, domain, fired);
+            }
+        }
+        self.unsettled.set(true);
+    }
+}
+
+#[inline(always)]
+fn fire(domains: &Domains, domain: u32, fired: &mut Vec<u32>) {
+    if !domains.domains[domain as usize].fired.replace(true) {
+        fired.push(domain);
+    }
+}
+
+/// Compares a net with its last settled word, and wakes whatever that concerns.
+#[inline]
+fn detect(domains: &Domains, net: &Rc<Net>, old: u64, fired: &mut Vec<u32>) {
+    let (flags, new) = (net.flags.get(), net.present());
+    net.lower(flag::TOUCHED | flag::BY_TASK);
+    if old == new || (flags & flag::STORE != 0 && !net.store().is_some_and(|store| store.left_settled())) {
+        return;
+    }
+    if flags & flag::RISE != 0 && Edge::Rise.occurs(old, new) {
+        fire(domains, net.rise.get(), fired);
+    }
+    if flags & flag::MORE_EDGES != 0 {
+        for &(edge, domain) in net.cold().more_edges.borrow().iter() {
+            if edge.occurs(old, new) {
+                fire(domains, domain, fired);
+            }
+        }
+    }
+    if flags & flag::WAITERS != 0 {
+        check_waiters(net, old, true, |wait, condition| {
+            flags & flag::BY_TASK == 0 || waits_for_settled(wait, condition)
+        });
+    }
+}

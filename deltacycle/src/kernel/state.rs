@@ -1,0 +1,169 @@
+//! All the state of one kernel. Its behaviour is spread over the files that follow, a phase each.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use super::actor::Actor;
+use super::design::{Design, Draft};
+use super::error::Error;
+use super::hierarchy::Hierarchy;
+use super::net::{NEVER, Net};
+use super::observer::Observer;
+use super::outcome::KernelState;
+use super::timers::{Cancellable, Timers};
+use super::timescale::Timescale;
+use super::waiter::{RunQueue, TaskRecord, Wait};
+
+/// Something that happens at the very start of a slot, such as a clock's edge.
+pub(crate) trait Alarm {
+    fn is_live(&self) -> bool;
+    fn ring(self: Rc<Self>, core: &Core);
+}
+
+pub(crate) enum Timer {
+    Wait(Rc<Wait>),
+    Alarm(Rc<dyn Alarm>),
+}
+
+impl Cancellable for Timer {
+    #[inline]
+    fn is_live(&self) -> bool {
+        match self {
+            Self::Wait(wait) => wait.is_waiting(),
+            Self::Alarm(alarm) => alarm.is_live(),
+        }
+    }
+}
+
+/// Wake-ups from other threads, as (slot, id).
+#[derive(Default)]
+pub(crate) struct Inbox {
+    pub(crate) has_mail: AtomicBool,
+    pub(crate) tasks: Mutex<Vec<(usize, u64)>>,
+}
+
+#[derive(Default)]
+pub(crate) struct TaskTable {
+    pub(crate) slots: Vec<Option<Rc<TaskRecord>>>,
+    pub(crate) free: Vec<usize>,
+    pub(crate) next_id: u64,
+    pub(crate) next_number: u64,
+}
+
+/// Buffers that `settle` reuses.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub(super) touched: Vec<(Rc<Net>, u64)>,
+    pub(super) fired: Vec<u32>,
+}
+
+pub(crate) type SlotEndCheck = Box<dyn FnOnce(&Core)>;
+
+pub(crate) const DEFAULT_SPIN_LIMIT: u64 = 100_000_000;
+
+pub(crate) struct Core {
+    /// The actor of this kernel's tasks, which also identifies the kernel.
+    pub(crate) id: Actor,
+    pub(crate) state: Cell<KernelState>,
+    pub(crate) started: Cell<bool>,
+    pub(crate) now: Cell<u64>,
+    /// What a change is stamped with: `now`, or `NEVER` while start values are being worked out.
+    pub(crate) stamp: Cell<u64>,
+    pub(crate) slot_open: Cell<bool>,
+    /// Whether a call that catches errors is on the stack.
+    pub(crate) driving: Cell<bool>,
+    /// Whether `settle` may have something to do.
+    pub(crate) unsettled: Cell<bool>,
+    pub(crate) timescale: Cell<Timescale>,
+
+    pub(crate) hierarchy: RefCell<Hierarchy>,
+    pub(crate) draft: RefCell<Draft>,
+    pub(crate) design: RefCell<Design>,
+    /// Nets changed since the design was last settled, each with its word from then.
+    pub(super) touched: RefCell<Vec<(Rc<Net>, u64)>>,
+    /// Nets with a deferred write that no domain owns.
+    pub(crate) deferred: RefCell<Vec<Rc<Net>>>,
+    pub(super) scratch: RefCell<Scratch>,
+    /// Run once, when the present slot ends.
+    pub(crate) slot_end_checks: RefCell<Vec<SlotEndCheck>>,
+
+    pub(crate) observers: RefCell<Vec<Box<dyn Observer>>>,
+    pub(super) observed: Cell<bool>,
+    pub(super) deltas_observed: Cell<bool>,
+    pub(super) unreported: RefCell<Vec<Rc<Net>>>,
+
+    pub(crate) timers: RefCell<Timers<Timer>>,
+    pub(crate) queue: Rc<RunQueue>,
+    pub(crate) inbox: Arc<Inbox>,
+    pub(crate) tasks: RefCell<TaskTable>,
+    pub(crate) main: RefCell<Option<Rc<TaskRecord>>>,
+    pub(crate) running: RefCell<Option<Rc<TaskRecord>>>,
+    /// Tasks that returned an `Err` which nobody has looked at, by id.
+    pub(crate) unobserved: RefCell<BTreeMap<u64, Rc<TaskRecord>>>,
+    /// An error found where unwinding is not allowed; it ends the run after the present task.
+    pub(crate) postponed_error: RefCell<Option<Error>>,
+    pub(crate) spin_limit: Cell<u64>,
+    /// Awaits and task runs in this slot.
+    pub(crate) spins: Cell<u64>,
+}
+
+impl Core {
+    pub(super) fn new() -> Self {
+        Self {
+            id: Actor::tasks(Actor::reserve(1)),
+            state: Cell::new(KernelState::Init),
+            started: Cell::new(false),
+            now: Cell::new(0),
+            stamp: Cell::new(NEVER),
+            slot_open: Cell::new(false),
+            driving: Cell::new(false),
+            unsettled: Cell::new(false),
+            timescale: Cell::default(),
+            hierarchy: RefCell::default(),
+            draft: RefCell::default(),
+            design: RefCell::default(),
+            touched: RefCell::default(),
+            deferred: RefCell::default(),
+            scratch: RefCell::default(),
+            slot_end_checks: RefCell::default(),
+            observers: RefCell::default(),
+            observed: Cell::new(false),
+            deltas_observed: Cell::new(false),
+            unreported: RefCell::default(),
+            timers: RefCell::default(),
+            queue: Rc::default(),
+            inbox: Arc::default(),
+            tasks: RefCell::default(),
+            main: RefCell::default(),
+            running: RefCell::default(),
+            unobserved: RefCell::default(),
+            postponed_error: RefCell::default(),
+            spin_limit: Cell::new(DEFAULT_SPIN_LIMIT),
+            spins: Cell::new(0),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn time(&self) -> Option<u64> {
+        self.started.get().then_some(self.now.get())
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        !matches!(self.state.get(), KernelState::Init | KernelState::Running)
+    }
+
+    #[inline]
+    pub(crate) fn set_timer(&self, when: u64, timer: Timer) {
+        self.timers.borrow_mut().insert(self.now.get(), when, timer);
+    }
+
+    /// An observer added after the start gets no `Phase::Start`.
+    pub(crate) fn add_observer(&self, observer: Box<dyn Observer>) {
+        self.observed.set(true);
+        self.deltas_observed.set(self.deltas_observed.get() || observer.wants_deltas());
+        self.observers.borrow_mut().push(observer);
+    }
+}

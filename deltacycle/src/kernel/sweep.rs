@@ -1,0 +1,98 @@
+//! Running `comb` processes until none is dirty.
+
+use super::actor::Actor;
+use super::comb::CombSet;
+use super::context::raise;
+use super::net::Side;
+use super::propagate::publish_plain;
+use super::state::Core;
+
+/// Passes over the dirty processes that feedback may take, beyond one for each edge that points backwards.
+pub(super) const FEEDBACK_PASSES: usize = 1000;
+
+impl Core {
+    /// `EARLY` is for a task that reads before it awaits. All changes are then noted as watched, so that a wait which
+    /// follows behaves the same whether or not the task read anything first.
+    #[inline]
+    pub(super) fn settle_comb<const EARLY: bool>(&self) {
+        let design = self.design.borrow();
+        if design.comb.may_be_dirty() {
+            self.sweep::<EARLY>(&design.comb);
+            if design.comb.may_be_dirty() {
+                drop(design);
+                self.settle_feedback::<EARLY>();
+            }
+        }
+    }
+
+    /// Brings `comb` logic up to date for the task that is running.
+    pub(crate) fn catch_up_comb(&self) {
+        self.settle_comb::<true>();
+        self.id.make_current();
+    }
+
+    /// Something dirtied a process that had already had its turn: the order is stale, or there is a loop.
+    #[inline(never)]
+    fn settle_feedback<const EARLY: bool>(&self) {
+        let mut passes = 0;
+        loop {
+            let design = self.design.borrow();
+            let comb = &design.comb;
+            if !comb.may_be_dirty() {
+                return;
+            }
+            let exhausted = passes > FEEDBACK_PASSES + comb.back_edges;
+            if comb.sort_pays() || (exhausted && comb.unsorted.get()) {
+                drop(design);
+                self.design.borrow_mut().comb.sort();
+                passes = 0;
+            } else if exhausted {
+                raise(self.comb_loop_error(|| _ = self.sweep::<EARLY>(comb)));
+            } else {
+                let runs = self.sweep::<EARLY>(comb);
+                comb.rework.set(comb.rework.get() + runs);
+                passes += 1;
+            }
+        }
+    }
+
+    /// One pass over the dirty processes, in rank order. Returns roughly how many ran.
+    #[inline(never)]
+    fn sweep<const EARLY: bool>(&self, comb: &CombSet) -> usize {
+        let stamp = self.stamp.get();
+        let (mut from, mut runs) = (0, 0);
+        while let Some(word) = comb.take_word(from) {
+            let (dirty, processes) = (&comb.dirty[word], &comb.by_rank[word * 64..]);
+            let (mut pending, mut behind) = (dirty.take(), 0);
+            while pending != 0 {
+                let bit = pending.trailing_zeros();
+                let process = &processes[bit as usize];
+                process.actor.make_current();
+                (process.body)(process.actor);
+                // Only now are its writes compared, so that default-then-override wakes nobody.
+                let mut woken = 0;
+                for net in process.outputs.borrow().iter() {
+                    if EARLY || net.flags.get() != 0 {
+                        self.publish(comb, net, Side::Present, EARLY);
+                        woken |= dirty.take();
+                    } else if net.fan_word.get() as usize == word {
+                        woken |= publish_plain(net, Side::Present, stamp);
+                    } else {
+                        comb.mark(net.fan_word.get(), publish_plain(net, Side::Present, stamp));
+                    }
+                }
+                let ahead = !1 << bit;
+                behind |= woken & !ahead;
+                pending = (pending | woken) & ahead;
+                runs += 1;
+            }
+            // The summary bit may have been raised for readers that have run since.
+            let summary = &comb.summary[word / 64];
+            summary.set(summary.get() & !(1 << (word % 64)));
+            comb.mark(word as u32, behind);
+            from = word + 1;
+        }
+        Actor::KERNEL.make_current();
+        runs
+    }
+}

@@ -1,0 +1,1 @@
+//! What the macros expand to. Not part of the API: it may change in any release.
