@@ -6,6 +6,7 @@ extern crate self as deltacycle;
 mod kernel;
 pub mod prelude;
 pub mod sim_model;
+mod task;
 pub mod value;
 
 #[doc(hidden)]
@@ -14,3 +15,5 @@ pub mod __private;
 
 pub use kernel::{EnterGuard, Error, ErrorKind, Failure, Interrupt, Kernel, KernelState, Limit, TaskError, TaskState};
 pub use kernel::{TimeUnit, Timescale, finish};
+pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
+pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};

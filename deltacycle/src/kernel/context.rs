@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
+use super::Site;
 use super::actor::Actor;
-use super::error::Error;
+use super::error::{Error, ErrorKind};
 use super::state::Core;
 
 thread_local! {
@@ -97,4 +98,15 @@ pub(crate) fn raise(error: Error) -> ! {
         std::panic::resume_unwind(Box::new(error));
     }
     panic!("{error}")
+}
+
+/// Refuses what the user asked for at `site`.
+#[cold]
+#[track_caller]
+pub(crate) fn misuse(summary: impl Into<String>, fix: &str, site: Site) -> ! {
+    let error = match current() {
+        Some(core) => core.error(ErrorKind::Misuse, summary),
+        None => Error::new(ErrorKind::Misuse, summary),
+    };
+    raise(error.at(site).fix(fix))
 }

@@ -46,6 +46,8 @@ impl Core {
             thrown: RefCell::default(),
             scopes: RefCell::default(),
             error: RefCell::default(),
+            value: RefCell::default(),
+            wants_value: Cell::new(false),
             handles: Cell::new(0),
             on_end: OnceCell::new(),
             name: name.map_or(TaskName::Numbered(number), TaskName::Given),

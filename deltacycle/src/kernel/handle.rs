@@ -52,6 +52,11 @@ impl Kernel {
         context::current().map(|core| Self { core, owner: false })
     }
 
+    /// Another handle to this kernel, which does not own it.
+    pub(crate) fn alias(&self) -> Self {
+        Self { core: self.core.clone(), owner: false }
+    }
+
     /// Makes this kernel current until the guard drops, so that `spawn` and `now` work between runs.
     #[doc(alias = "set_kernel")]
     pub fn enter(&self) -> EnterGuard<'_> {

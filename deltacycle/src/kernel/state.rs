@@ -51,6 +51,7 @@ pub(crate) struct TaskTable {
     pub(crate) free: Vec<usize>,
     pub(crate) next_id: u64,
     pub(crate) next_number: u64,
+    pub(crate) scopes_opened: u64,
 }
 
 /// Buffers that `settle` reuses.

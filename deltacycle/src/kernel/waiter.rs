@@ -58,6 +58,9 @@ pub(crate) struct TaskRecord {
     /// The open `interruptible` scopes, oldest first, each with its number as its key.
     pub(crate) scopes: RefCell<Vec<Rc<Wait>>>,
     pub(crate) error: RefCell<Option<TaskError>>,
+    /// What it returned, kept only if `wants_value`.
+    pub(crate) value: RefCell<Option<Box<dyn Any>>>,
+    pub(crate) wants_value: Cell<bool>,
     /// How many handles could still look at `error`.
     pub(crate) handles: Cell<usize>,
     /// Set by the first join, to wake the joiners.

@@ -1,0 +1,87 @@
+//! Catching an interrupt.
+
+use std::future::poll_fn;
+use std::panic::Location;
+use std::pin::pin;
+use std::rc::Rc;
+use std::task::{Context, Poll};
+
+use crate::kernel::block::begin_await;
+use crate::kernel::waiter::{Wait, WaitState};
+use crate::kernel::{Interrupt, Site, TaskError};
+
+/// Runs `future`, unless the task is [interrupted](crate::TaskRef::interrupt) first. Then `future` is dropped, which
+/// releases its guards, and the task carries on from here. The innermost scope catches; none catches a kill.
+///
+/// ```
+/// use deltacycle::prelude::*;
+///
+/// run(async {
+///     let worker = spawn(async {
+///         let interrupt = interruptible(sleep(100)).await.unwrap_err();
+///         (now(), interrupt.payload::<&str>().copied())
+///     });
+///     sleep(3).await;
+///     worker.interrupt("reset");
+///     assert_eq!(worker.await.unwrap(), (3, Some("reset")));
+/// })?;
+/// # Ok::<(), deltacycle::Error>(())
+/// ```
+///
+/// # Errors
+/// The interrupt, with its payload.
+#[track_caller]
+pub fn interruptible<F: IntoFuture>(future: F) -> impl Future<Output = Result<F::Output, Interrupt>> {
+    let site = Location::caller();
+    async move {
+        let scope = poll_fn(|cx| Scope::open(site, cx)).await;
+        let mut future = pin!(future.into_future());
+        poll_fn(|cx| {
+            if let Some(interrupt) = scope.catch() {
+                return Poll::Ready(Err(interrupt));
+            }
+            let task = &scope.0.task;
+            scope.0.listen(cx.waker());
+            let outer = task.active_scope.replace(scope.0.key.get());
+            let poll = future.as_mut().poll(cx);
+            task.active_scope.set(outer);
+            poll.map(Ok)
+        })
+        .await
+    }
+}
+
+/// An entry in a task's `scopes`. It fires when the scope is to catch.
+struct Scope(Rc<Wait>);
+
+impl Scope {
+    fn open(site: Site, cx: &Context<'_>) -> Poll<Self> {
+        let Some((core, task)) = begin_await(site, cx) else { return Poll::Pending };
+        let scope = Wait::new(task.clone(), site);
+        let mut table = core.tasks.borrow_mut();
+        table.scopes_opened += 1;
+        scope.key.set(table.scopes_opened);
+        task.scopes.borrow_mut().push(scope.clone());
+        Poll::Ready(Self(scope))
+    }
+
+    fn catch(&self) -> Option<Interrupt> {
+        if self.0.state.replace(WaitState::Waiting) != WaitState::Fired {
+            return None;
+        }
+        let task = &self.0.task;
+        let Some(TaskError::Interrupted(interrupt)) = task.thrown.borrow().clone() else { return None };
+        task.thrown.take();
+        task.has_throw.set(false);
+        Some(interrupt)
+    }
+}
+
+impl Drop for Scope {
+    fn drop(&mut self) {
+        let mut scopes = self.0.task.scopes.borrow_mut();
+        if let Some(place) = scopes.iter().rposition(|scope| Rc::ptr_eq(scope, &self.0)) {
+            scopes.remove(place);
+        }
+    }
+}

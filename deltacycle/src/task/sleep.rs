@@ -1,0 +1,108 @@
+//! Simulated time.
+
+use std::fmt;
+use std::panic::Location;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll};
+
+use crate::kernel::block::{Block, Enlisted};
+use crate::kernel::context::{self, misuse};
+use crate::kernel::state::Core;
+use crate::kernel::waiter::Wait;
+use crate::kernel::{LAST_TIME, Site};
+
+/// The simulated time, in ticks.
+///
+/// # Panics
+/// If no kernel is current.
+#[inline]
+#[must_use]
+#[track_caller]
+#[doc(alias = "sc_time_stamp", alias = "get_sim_time")]
+pub fn now() -> u64 {
+    context::expect_current("`now`").now.get()
+}
+
+/// Waits for `ticks`, counted from when it is first awaited.
+///
+/// `sleep(0)` stays in the time slot, and lets the ready tasks of the same priority run first.
+#[inline]
+#[track_caller]
+#[doc(alias = "delay", alias = "Timer")]
+pub fn sleep(ticks: u64) -> Sleep {
+    Sleep { block: Delay { ticks, is_deadline: false, site: Location::caller() }, enlisted: Enlisted::default() }
+}
+
+/// The wait that [`sleep`] returns.
+#[must_use = "a wait does nothing until it is awaited"]
+pub struct Sleep {
+    pub(crate) block: Delay,
+    enlisted: Enlisted,
+}
+
+impl Future for Sleep {
+    type Output = ();
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        let this = self.get_mut();
+        this.enlisted.poll(&mut this.block, cx)
+    }
+}
+
+impl fmt::Debug for Sleep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let field = if self.block.is_deadline { "until" } else { "ticks" };
+        f.debug_struct("Sleep").field(field, &self.block.ticks).finish()
+    }
+}
+
+pub(crate) struct Delay {
+    ticks: u64,
+    /// Once begun, `ticks` is an absolute time, so that a sleep that outlives an interrupt does not start over.
+    is_deadline: bool,
+    site: Site,
+}
+
+impl Block for Delay {
+    type Output = ();
+
+    #[inline]
+    fn site(&self) -> Site {
+        self.site
+    }
+
+    #[inline]
+    fn try_now(&mut self, core: &Core) -> Option<()> {
+        (self.is_deadline && self.ticks <= core.now.get()).then_some(())
+    }
+
+    #[inline]
+    fn enlist(&mut self, core: &Core, wait: &Rc<Wait>) {
+        if !self.is_deadline {
+            (self.ticks, self.is_deadline) = (time_after(core, self.ticks, self.site), true);
+        }
+        core.fire_at(self.ticks, wait);
+    }
+
+    #[inline]
+    fn resume(&mut self, _: &Wait) {}
+}
+
+#[inline]
+pub(super) fn time_after(core: &Core, ticks: u64, site: Site) -> u64 {
+    if ticks > LAST_TIME - core.now.get() {
+        overflow(ticks, site);
+    }
+    core.now.get() + ticks
+}
+
+#[cold]
+fn overflow(ticks: u64, site: Site) -> ! {
+    misuse(
+        format!("a delay of {ticks} ticks would overflow time, which ends at {LAST_TIME}"),
+        "look for a subtraction that wrapped; to wait for ever, await `std::future::pending()`",
+        site,
+    )
+}
