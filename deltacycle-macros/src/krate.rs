@@ -1,9 +1,25 @@
 //! How generated code names the `deltacycle` crate.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote_spanned;
 
-/// The absolute path of the runtime crate.
+/// The absolute path of the runtime crate, under the name that the user's manifest gives it.
 pub(crate) fn path() -> TokenStream {
-    quote!(::deltacycle)
+    path_at(Span::call_site())
+}
+
+/// The path of the macros' support module. Errors about what is named through it point at `span`.
+pub(crate) fn private(span: Span) -> TokenStream {
+    let krate = path_at(span);
+    quote_spanned!(span=> #krate::__private)
+}
+
+fn path_at(span: Span) -> TokenStream {
+    let name = match crate_name("deltacycle") {
+        Ok(FoundCrate::Name(name)) => Ident::new(&name, span),
+        // The crate calls itself `deltacycle`, as its doctests do.
+        Ok(FoundCrate::Itself) | Err(_) => Ident::new("deltacycle", span),
+    };
+    quote_spanned!(span=> ::#name)
 }

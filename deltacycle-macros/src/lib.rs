@@ -1,7 +1,13 @@
-//! The macros of `deltacycle`. Depend on that crate, which re-exports them.
+//! The macros of `deltacycle`. Depend on that crate, which re-exports and documents them.
 
 mod krate;
+mod module;
+mod syntax;
+mod task;
+mod test;
 mod value;
+
+use proc_macro::TokenStream;
 
 /// Lets a signal carry a struct or an enum, and a waveform show its field and variant names.
 ///
@@ -9,6 +15,30 @@ mod value;
 /// discriminant, in the fewest bits that hold them all, and then its payload. A signal of an enum starts as the
 /// `#[default]` variant, or else the first.
 #[proc_macro_derive(Value)]
-pub fn derive_value(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+pub fn derive_value(input: TokenStream) -> TokenStream {
     value::derive(input.into()).into()
+}
+
+#[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
+#[proc_macro_attribute]
+pub fn module(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    module::attribute(arguments.into(), item.into()).into()
+}
+
+#[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
+#[proc_macro_attribute]
+pub fn process(_arguments: TokenStream, item: TokenStream) -> TokenStream {
+    module::stray_process(item.into()).into()
+}
+
+#[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
+#[proc_macro_attribute]
+pub fn task(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    task::attribute(arguments.into(), item.into()).into()
+}
+
+#[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
+#[proc_macro_attribute]
+pub fn test(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    test::attribute(arguments.into(), item.into()).into()
 }

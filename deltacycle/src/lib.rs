@@ -3,6 +3,7 @@
 // Lets the macros' absolute paths work inside this crate too.
 extern crate self as deltacycle;
 
+mod attributes;
 mod kernel;
 pub mod prelude;
 pub mod sim_model;
@@ -13,6 +14,7 @@ pub mod value;
 #[path = "private.rs"]
 pub mod __private;
 
+pub use attributes::{module, process, task, test};
 pub use kernel::{EnterGuard, Error, ErrorKind, Failure, Interrupt, Kernel, KernelState, Limit, TaskError, TaskState};
 pub use kernel::{TimeUnit, Timescale, finish};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};

@@ -4,3 +4,4 @@ pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, c
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
 pub use crate::{current_task, interruptible, now, run, sleep, spawn, try_spawn};
+pub use crate::{module, process, task};

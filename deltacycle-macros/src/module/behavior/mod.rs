@@ -1,0 +1,35 @@
+//! `#[module] impl`: processes, tasks and wiring.
+
+mod body;
+mod expand;
+mod parse;
+mod trigger;
+mod validate;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Error, ImplItem, ItemImpl};
+
+pub(super) fn expand(mut item: ItemImpl, errors: &mut Vec<Error>) -> TokenStream {
+    let mut methods = Vec::new();
+    for member in &mut item.items {
+        let ImplItem::Fn(function) = member else { continue };
+        let Some(method) = parse::method(function) else { continue };
+        match method.and_then(|method| validate::method(&method.role, function).map(|()| method)) {
+            Ok(method) => {
+                expand::adapt(&method.role, function);
+                methods.push(method);
+            }
+            Err(error) => {
+                errors.push(error);
+                body::excuse_awaits(function);
+            }
+        }
+    }
+    if let Some((_, name, _)) = &item.trait_ {
+        errors.push(Error::new_spanned(name, "`#[module]` goes on the module's own impl, not on that of a trait"));
+        return quote!(#item);
+    }
+    let behavior = expand::behavior(&item, &methods);
+    quote!(#item #behavior)
+}

@@ -1,0 +1,72 @@
+//! Writes `new`, `Default` and the `Module` impl.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{ItemStruct, parse_quote};
+
+use super::field::Field;
+use crate::krate;
+use crate::syntax::local;
+
+/// A struct that is not `valid` gets the same interface, with nothing behind it.
+pub(super) fn module(item: &ItemStruct, fields: &[Field], valid: bool) -> TokenStream {
+    let constructor = constructor(item, fields, valid);
+    let default = (!fields.iter().any(Field::is_param)).then(|| default(item));
+    let module = module_impl(item, if valid { fields } else { &[] }, valid);
+    quote!(#item #constructor #default #module)
+}
+
+fn constructor(ItemStruct { vis, ident, generics, .. }: &ItemStruct, fields: &[Field], valid: bool) -> TokenStream {
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let (params, others): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.is_param());
+    let arguments = params.iter().map(|Field { name, ty, cfgs, .. }| quote!(#(#cfgs)* #name: #ty));
+    // Parameters move in last, so that every `#[init]` can still borrow them.
+    let initializers = others.iter().chain(&params).map(|field| field.initializer());
+    let body = if valid { quote!(Self { #(#initializers,)* }) } else { quote!(loop {}) };
+    quote! {
+        impl #impl_generics #ident #type_generics #where_clause {
+            /// Builds the module, with every signal at its start value.
+            #[must_use]
+            #[allow(dead_code, clippy::too_many_arguments)]
+            #vis fn new(#(#arguments),*) -> Self {
+                #body
+            }
+        }
+    }
+}
+
+fn default(ItemStruct { ident, generics, .. }: &ItemStruct) -> TokenStream {
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics ::core::default::Default for #ident #type_generics #where_clause {
+            fn default() -> Self {
+                Self::new()
+            }
+        }
+    }
+}
+
+fn module_impl(ItemStruct { ident, generics, .. }: &ItemStruct, fields: &[Field], valid: bool) -> TokenStream {
+    let (krate, private) = (krate::path(), krate::private(ident.span()));
+    let mut generics = generics.clone();
+    if !generics.params.is_empty() {
+        // The impl block may ask more of the parameters than the struct does.
+        generics.make_where_clause().predicates.push(parse_quote!(Self: #private::Behavior));
+    }
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let elaborator = local("elaborator", Span::call_site());
+    let declarations = fields.iter().filter_map(|field| field.declaration(&elaborator));
+    let hooks = if valid { quote_spanned!(ident.span()=> #private::Hooks::<Self>::of()) } else { quote!(loop {}) };
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #krate::Module for #ident #type_generics #where_clause {
+            fn __declare(&self, #elaborator: &mut #private::Elaborator) {
+                #(#declarations)*
+            }
+            fn __hooks() -> #private::Hooks<Self> {
+                #hooks
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! A field with its `#[init]`, `#[param]` or `#[state]`, and the code that builds and declares it.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::parse::ParseStream;
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, Expr, Fields, Meta, Result, Token, Type, parse_quote};
+
+use crate::krate;
+use crate::syntax::{attributes, display_name};
+
+pub(crate) struct Field {
+    pub(crate) name: Ident,
+    pub(crate) ty: Type,
+    pub(crate) cfgs: Vec<Attribute>,
+    pub(crate) role: Role,
+}
+
+pub(crate) enum Role {
+    /// Signals, memories and children: what the hierarchy shows.
+    Hardware(Option<Init>),
+    Param,
+    State(Option<Expr>),
+}
+
+pub(crate) enum Init {
+    Value(Expr),
+    Len(Expr),
+    Present(Expr),
+}
+
+/// Reads the named fields, and takes our attributes off all of them.
+pub(crate) fn parse_all(fields: &mut Fields, errors: &mut Vec<Error>) -> Vec<Field> {
+    let parse = |field: &mut syn::Field| {
+        let ours = attributes::take(&mut field.attrs, &["init", "param", "state"]);
+        let role = role(&ours).unwrap_or_else(|error| {
+            errors.push(error);
+            if ours.iter().any(|attribute| attributes::is(attribute, "param")) {
+                Role::Param
+            } else {
+                Role::State(None)
+            }
+        });
+        if let Role::Param = role {
+            // It may be there for `#[init]` alone.
+            field.attrs.push(parse_quote!(#[allow(dead_code)]));
+        }
+        Some(Field { name: field.ident.clone()?, ty: field.ty.clone(), cfgs: attributes::cfgs(&field.attrs), role })
+    };
+    fields.iter_mut().filter_map(parse).collect()
+}
+
+fn role(ours: &[Attribute]) -> Result<Role> {
+    let (inits, markers): (Vec<_>, Vec<_>) = ours.iter().partition(|attribute| attributes::is(attribute, "init"));
+    if let Some(second) = inits.get(1) {
+        return Err(Error::new_spanned(second, "a field has one `#[init]`: remove this one"));
+    }
+    if let Some(second) = markers.get(1) {
+        return Err(Error::new_spanned(second, "a field is either a `#[param]` or `#[state]`: keep one"));
+    }
+    let init = inits.first().map(|attribute| init(attribute)).transpose()?;
+    let Some(marker) = markers.first() else { return Ok(Role::Hardware(init)) };
+    let is_param = attributes::is(marker, "param");
+    if !matches!(marker.meta, Meta::Path(_)) {
+        let message = if is_param {
+            "`#[param]` takes no options: its value is an argument of the module's `new`"
+        } else {
+            "`#[state]` takes no options: give a start value with `#[init(VALUE)]`"
+        };
+        return Err(Error::new_spanned(marker, message));
+    }
+    match init {
+        None if is_param => Ok(Role::Param),
+        Some(_) if is_param => {
+            Err(Error::new_spanned(inits[0], "a `#[param]` is an argument of the module's `new`: remove the `#[init]`"))
+        }
+        None => Ok(Role::State(None)),
+        Some(Init::Value(value)) => Ok(Role::State(Some(value))),
+        Some(_) => Err(Error::new_spanned(inits[0], "`#[state]` starts as a plain Rust value: write `#[init(VALUE)]`")),
+    }
+}
+
+fn init(attribute: &Attribute) -> Result<Init> {
+    const USAGE: &str =
+        "write `#[init(VALUE)]`, `#[init(len = N)]` on a `Vec`, or `#[init(present = BOOL)]` on an `Option`";
+    if !matches!(&attribute.meta, Meta::List(list) if !list.tokens.is_empty()) {
+        return Err(Error::new_spanned(attribute, format!("`#[init]` needs a value: {USAGE}")));
+    }
+    attribute.parse_args_with(|input: ParseStream<'_>| {
+        let mut form: fn(Expr) -> Init = Init::Value;
+        if input.peek(syn::Ident) && input.peek2(Token![=]) && !input.peek2(Token![==]) {
+            let key: Ident = input.parse()?;
+            input.parse::<Token![=]>()?;
+            form = match key.to_string().as_str() {
+                "len" => Init::Len,
+                "present" => Init::Present,
+                _ => return Err(Error::new(key.span(), format!("unknown option `{key}`: {USAGE}"))),
+            };
+        }
+        let value = input.parse()?;
+        input.parse::<Option<Token![,]>>()?;
+        if input.is_empty() { Ok(form(value)) } else { Err(input.error(format!("one value is expected: {USAGE}"))) }
+    })
+}
+
+impl Field {
+    pub(crate) fn is_param(&self) -> bool {
+        matches!(self.role, Role::Param)
+    }
+
+    /// The field's entry in a struct expression. Parameters are in scope under their names.
+    pub(crate) fn initializer(&self) -> TokenStream {
+        let Self { name, ty, cfgs, role } = self;
+        let span = ty.span();
+        let private = krate::private(span);
+        let value = match role {
+            Role::Param => return quote!(#(#cfgs)* #name),
+            Role::State(Some(value)) => quote!(#value),
+            Role::State(None) => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
+            Role::Hardware(None) => quote_spanned!(span=> <#ty as #private::Blank>::blank()),
+            Role::Hardware(Some(Init::Value(value))) => {
+                quote_spanned!(span=> <#ty as #private::Field>::from_init(#value))
+            }
+            Role::Hardware(Some(Init::Len(len))) => quote_spanned!(span=> #private::blank_vec(#len)),
+            Role::Hardware(Some(Init::Present(present))) => quote_spanned!(span=> #private::blank_option(#present)),
+        };
+        quote!(#(#cfgs)* #name: #value)
+    }
+
+    /// The statement that enters the field of `self` in the hierarchy, if it belongs there.
+    pub(crate) fn declaration(&self, elaborator: &Ident) -> Option<TokenStream> {
+        let Self { name, ty, cfgs, role: Role::Hardware(_) } = self else { return None };
+        let (private, label) = (krate::private(ty.span()), display_name(name));
+        let declare = quote_spanned!(ty.span()=> <#ty as #private::Field>::declare);
+        Some(quote!(#(#cfgs)* #declare(&self.#name, #private::Name::Borrowed(#label), #elaborator);))
+    }
+}
