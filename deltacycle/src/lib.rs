@@ -5,10 +5,13 @@ extern crate self as deltacycle;
 
 mod attributes;
 mod kernel;
+mod module;
 pub mod prelude;
 pub mod sim_model;
 mod task;
+mod testbench;
 pub mod value;
+mod variable;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -19,3 +22,5 @@ pub use kernel::{EnterGuard, Error, ErrorKind, Failure, Interrupt, Kernel, Kerne
 pub use kernel::{TimeUnit, Timescale, finish};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
+pub use module::{Field, Instance, Module};
+pub use variable::{Clock, ClockHandle, Input, Output, Sample, Sampled, Signal, SignalWait, Variable};

@@ -1,3 +1,10 @@
 //! What the macros expand to. Not part of the API: it may change in any release.
 
 pub use crate::task::{Yielder, clone_handle, generator, job};
+pub use std::rc::Rc;
+
+pub use crate::kernel::hierarchy::Name;
+pub use crate::module::{Behavior, Blank, Elaborator, Field, Hooks, Outcome, Processes, blank_option, blank_vec};
+pub use crate::module::{Trigger, negedge, posedge, reset_high, reset_low};
+pub use crate::testbench::Test;
+pub use crate::variable::view::{AsyncFrame, ClockedFrame, CombFrame, View, ViewFallback, WritesOwnInput};

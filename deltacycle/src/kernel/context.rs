@@ -19,6 +19,14 @@ pub(crate) fn current() -> Option<Rc<Core>> {
     CURRENT.try_with(|current| current.borrow().clone()).ok().flatten()
 }
 
+/// Calls `action` with the current kernel, if there is one.
+#[inline]
+pub(crate) fn with_current(action: impl FnOnce(&Core)) {
+    if let Some(core) = current() {
+        action(&core);
+    }
+}
+
 /// The current kernel, for the public function `what`.
 #[inline]
 #[track_caller]

@@ -75,6 +75,43 @@ impl Core {
         net.cold().driver.set(Some(claimant));
     }
 
+    /// Hands `net` to a clock, and takes it low.
+    pub(crate) fn start_clock(&self, net: &Rc<Net>, site: Site) {
+        if matches!(net.driver(), Some(Driver::Task(_))) {
+            // A task may set the level and then leave it to a clock; only its later writes conflict.
+            net.cold().driver.set(None);
+            net.gate.set(Actor::NOBODY);
+        }
+        self.take_over(net, Driver::Clock(site), site);
+        let old = net.present();
+        if old == 0 || net.has(flag::FORCED) {
+            return;
+        }
+        if Actor::current().is_task() {
+            net.word(Side::Present).set(0);
+            self.task_wrote(net);
+        } else {
+            net.word(Side::Next).set(0);
+            self.defer(net);
+        }
+        if old > 1 && self.now.get() == 0 {
+            // Leaving X at time 0 is the clock's start value, not a falling edge.
+            self.touched
+                .borrow_mut()
+                .iter_mut()
+                .filter(|(other, _)| Rc::ptr_eq(other, net))
+                .for_each(|(_, old)| *old = 0);
+        }
+    }
+
+    /// The time `delay` ticks from now.
+    pub(crate) fn time_after(&self, delay: u64, site: Site) -> u64 {
+        self.now.get().checked_add(delay).filter(|&time| time <= super::LAST_TIME).unwrap_or_else(|| {
+            let error = self.error(ErrorKind::Misuse, format!("a delay of {delay} ticks overflows the time"));
+            raise(error.at(site).fix("use a shorter delay, or a coarser timescale"))
+        })
+    }
+
     /// Refuses `what` unless a task is asking.
     pub(crate) fn require_task(&self, what: &str, net: &Net, site: Site) {
         if !Actor::current().is_task() {

@@ -1,19 +1,23 @@
 //! The names of a design: its scopes, and the signals declared in them.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::net::{NONE, Net};
 use crate::value::Shape;
 
-pub(crate) type Name = Cow<'static, str>;
+/// The name of a field, or of one element of it.
+pub type Name = Cow<'static, str>;
 
 /// An instance or a bundle. A parent always comes before its children.
 pub(crate) struct Scope {
     pub(crate) parent: Option<u32>,
     pub(crate) name: Name,
     pub(crate) depth: u32,
+    pub(crate) is_instance: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,10 @@ pub(crate) struct Hierarchy {
     pub(crate) best_declaration: Vec<u32>,
     /// Children's inputs that nothing is connected to; each must be driven before the run ends.
     pub(crate) loose_inputs: Vec<u32>,
+    /// The scope of each instance, by the address of its module.
+    pub(crate) scope_at_address: HashMap<*const (), u32>,
+    /// Kept alive, so that those addresses stay theirs.
+    pub(crate) modules: Vec<Rc<dyn Any>>,
 }
 
 fn next_index<T>(list: &[T]) -> u32 {
@@ -56,7 +64,7 @@ fn next_index<T>(list: &[T]) -> u32 {
 impl Hierarchy {
     pub(crate) fn add_scope(&mut self, parent: Option<u32>, name: Name) -> u32 {
         let index = next_index(&self.scopes);
-        self.scopes.push(Scope { parent, name, depth: self.depth(parent) + 1 });
+        self.scopes.push(Scope { parent, name, depth: self.depth(parent) + 1, is_instance: false });
         index
     }
 
@@ -91,6 +99,17 @@ impl Hierarchy {
         let mut names: Vec<&str> = std::iter::once(name).chain(outwards.map(|scope| &*scope.name)).collect();
         names.reverse();
         names.join(".")
+    }
+
+    pub(crate) fn scope_path(&self, index: u32) -> String {
+        let scope = &self.scopes[index as usize];
+        self.path(scope.parent, &scope.name)
+    }
+
+    /// The innermost instance that holds `scope`, which may be a bundle.
+    pub(crate) fn instance_of(&self, scope: Option<u32>) -> Option<u32> {
+        let mut outwards = std::iter::successors(scope, |&index| self.scopes[index as usize].parent);
+        outwards.find(|&index| self.scopes[index as usize].is_instance)
     }
 
     pub(crate) fn declaration_path(&self, index: u32) -> String {

@@ -22,6 +22,14 @@ pub(crate) enum Side {
     Present = 1,
 }
 
+impl Actor {
+    /// The side that a process writes.
+    #[inline(always)]
+    pub(crate) fn side(self) -> Side {
+        if self.watches_reads() { Side::Present } else { Side::Next }
+    }
+}
+
 impl Side {
     #[inline(always)]
     pub(crate) fn other(self) -> Self {

@@ -80,6 +80,7 @@ impl Core {
             self.commit(&design.comb, &domain.registers.borrow());
         }
         if !self.deferred.borrow().is_empty() {
+            self.late_writes.borrow_mut().drain(..).for_each(|write| write());
             for net in self.deferred.borrow_mut().drain(..) {
                 self.publish(&design.comb, &net, Side::Next, false);
             }

@@ -87,6 +87,8 @@ pub(crate) struct Core {
     pub(super) touched: RefCell<Vec<(Rc<Net>, u64)>>,
     /// Nets with a deferred write that no domain owns.
     pub(crate) deferred: RefCell<Vec<Rc<Net>>>,
+    /// Delayed writes that are due. Each fills the next side of a net in `deferred`, just before that is applied.
+    pub(crate) late_writes: RefCell<Vec<Box<dyn FnOnce()>>>,
     pub(super) scratch: RefCell<Scratch>,
     /// Run once, when the present slot ends.
     pub(crate) slot_end_checks: RefCell<Vec<SlotEndCheck>>,
@@ -128,6 +130,7 @@ impl Core {
             design: RefCell::default(),
             touched: RefCell::default(),
             deferred: RefCell::default(),
+            late_writes: RefCell::default(),
             scratch: RefCell::default(),
             slot_end_checks: RefCell::default(),
             observers: RefCell::default(),

@@ -31,6 +31,13 @@ impl Core {
         self.id.make_current();
     }
 
+    #[inline]
+    pub(crate) fn catch_up_if_stale(&self) {
+        if Actor::current().is(self.id.with_stale_comb(true)) {
+            self.catch_up_comb();
+        }
+    }
+
     /// Something dirtied a process that had already had its turn: the order is stale, or there is a loop.
     #[inline(never)]
     fn settle_feedback<const EARLY: bool>(&self) {

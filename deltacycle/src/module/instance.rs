@@ -1,0 +1,68 @@
+//! A module in its place in a design.
+
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::elaborate::Elaborator;
+use super::field::{Blank, Field};
+use super::traits::Module;
+use crate::kernel::hierarchy::Name;
+
+/// One instance of a module: a child in another module, or the design under test. It derefs to the module, and a
+/// clone is another handle on the same instance.
+pub struct Instance<M>(Rc<M>);
+
+impl<M: Module> Instance<M> {
+    /// Makes `module` an instance. In a field, write `#[init(Child::new(..))]` instead.
+    #[must_use]
+    pub fn new(module: M) -> Self {
+        module.__declare(&mut Elaborator::marking());
+        Self(Rc::new(module))
+    }
+}
+
+impl<M> Deref for Instance<M> {
+    type Target = M;
+
+    #[inline(always)]
+    fn deref(&self) -> &M {
+        &self.0
+    }
+}
+
+impl<M: Module + Default> Default for Instance<M> {
+    fn default() -> Self {
+        Self::new(M::default())
+    }
+}
+
+impl<M> Clone for Instance<M> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<M> fmt::Debug for Instance<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Instance<{}>", std::any::type_name::<M>())
+    }
+}
+
+impl<M: Module> Field for Instance<M> {
+    type Init = M;
+
+    fn from_init(module: M) -> Self {
+        Self::new(module)
+    }
+
+    fn declare(&self, name: Name, elaborator: &mut Elaborator) {
+        elaborator.instance(name, &self.0);
+    }
+}
+
+impl<M: Module + Default> Blank for Instance<M> {
+    fn blank() -> Self {
+        Self::default()
+    }
+}

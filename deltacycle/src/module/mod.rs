@@ -1,0 +1,13 @@
+//! Modules, their fields, and how a tree of them becomes a design in a kernel.
+
+mod elaborate;
+mod field;
+mod instance;
+mod processes;
+mod traits;
+
+pub use elaborate::Elaborator;
+pub use field::{Blank, Field, blank_option, blank_vec};
+pub use instance::Instance;
+pub use processes::{Outcome, Processes, Trigger, negedge, posedge, reset_high, reset_low};
+pub use traits::{Behavior, Hooks, Module};

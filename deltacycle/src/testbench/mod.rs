@@ -1,0 +1,5 @@
+//! What `#[deltacycle::test]` runs, and what testbenches are built from.
+
+mod harness;
+
+pub use harness::Test;

@@ -1,0 +1,22 @@
+//! Signals: typed handles on the kernel's nets, the waits on them, and clocks.
+
+mod clock;
+mod connect;
+mod overrides;
+pub(crate) mod port;
+mod ports;
+mod sample;
+mod signal;
+mod traits;
+pub(crate) mod view;
+pub(crate) mod wait;
+mod wide;
+
+pub use clock::{Clock, ClockHandle};
+pub use ports::{Input, Output};
+pub use sample::{Sample, Sampled};
+pub use signal::Signal;
+pub use traits::Variable;
+pub use wait::SignalWait;
+
+pub(crate) use traits::OnNet;

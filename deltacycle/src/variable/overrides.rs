@@ -1,0 +1,89 @@
+//! Writes other than `set`: delayed ones, and the testbench's overrides.
+
+use std::cell::Cell;
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::signal::Signal;
+use super::wide::Bound;
+use crate::kernel::net::{Side, flag};
+use crate::kernel::state::{Alarm, Core, Timer};
+use crate::kernel::{self, Site, context};
+use crate::value::Value;
+
+impl<T: Value> Signal<T> {
+    /// Writes `value` after `delay` ticks, as Verilog's `<= #delay` does: flops clocked at that time miss it, and
+    /// writes in flight do not cancel each other. A delay of 0 is a plain [`set`](Self::set).
+    ///
+    /// # Panics
+    /// Without a kernel, or if the time would overflow.
+    #[track_caller]
+    pub fn set_after(&self, delay: u64, value: T) {
+        if delay == 0 {
+            return self.set(value);
+        }
+        let (site, bound) = (Location::caller(), self.bound());
+        kernel::write(&bound.net, site, |core| {
+            let Some(core) = core else { context::no_kernel(&format!("`set_after` at {site}")) };
+            self.claim(core, site);
+            let write = DelayedWrite { bound: bound.clone(), value: Cell::new(Some(value)) };
+            core.set_timer(core.time_after(delay, site), Timer::Alarm(Rc::new(write)));
+        });
+    }
+
+    /// From a task, overwrites a register once. Its process stays the driver, and the next write replaces the value.
+    #[track_caller]
+    pub fn deposit(&self, value: T) {
+        self.overwrite(value, Location::caller(), |core, site| core.begin_deposit(&self.bound().net, site));
+    }
+
+    /// From a task, holds the signal at `value` and masks every write until [`release`](Self::release).
+    #[track_caller]
+    pub fn force(&self, value: T) {
+        self.overwrite(value, Location::caller(), |core, site| {
+            core.begin_force(&self.bound().net, site);
+            true
+        });
+    }
+
+    /// Ends a [`force`](Self::force). `comb` logic reruns and a tie returns; a register holds until next written.
+    #[track_caller]
+    pub fn release(&self) {
+        let (site, net) = (Location::caller(), &self.bound().net);
+        let tie = self.port.root().class().start.as_ref().filter(|start| start.tied).map(|start| start.value.clone());
+        kernel::write(net, site, |core| core.into_iter().for_each(|core| core.release(net, site)));
+        if let Some(value) = tie {
+            self.overwrite(value, site, |_, _| true);
+        }
+    }
+
+    fn overwrite(&self, value: T, site: Site, allowed: impl FnOnce(&Core, Site) -> bool) {
+        let bound = self.bound();
+        kernel::write(&bound.net, site, |core| {
+            if core.is_none_or(|core| allowed(core, site)) {
+                bound.store(Side::Present, value);
+                core.into_iter().for_each(|core| core.task_wrote(&bound.net));
+            }
+        });
+    }
+}
+
+struct DelayedWrite<T> {
+    bound: Bound<T>,
+    value: Cell<Option<T>>,
+}
+
+impl<T: Value> Alarm for DelayedWrite<T> {
+    fn is_live(&self) -> bool {
+        true
+    }
+
+    fn ring(self: Rc<Self>, core: &Core) {
+        core.defer(&self.bound.net);
+        core.late_writes.borrow_mut().push(Box::new(move || {
+            if let Some(value) = self.value.take().filter(|_| !self.bound.net.has(flag::FORCED)) {
+                self.bound.store(Side::Next, value);
+            }
+        }));
+    }
+}

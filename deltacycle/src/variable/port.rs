@@ -1,0 +1,133 @@
+//! Which handles are one signal: a union-find forest whose roots get their net at first use.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::rc::Rc;
+
+use super::wide::Bound;
+use crate::kernel::context::{self, raise};
+use crate::kernel::net::{Driver, NONE};
+use crate::kernel::{Error, ErrorKind, Site};
+use crate::value::Value;
+
+/// The `place` of a module's field until the module is elaborated.
+pub(crate) const UNELABORATED: u32 = NONE - 1;
+
+/// One signal as it was made, shared by the clones of its handle.
+pub(crate) struct Port<T> {
+    link: RefCell<Link<T>>,
+    /// Its declaration in the hierarchy, `UNELABORATED` or `NONE`.
+    pub(crate) place: Cell<u32>,
+    pub(super) made_at: Site,
+}
+
+enum Link<T> {
+    Root(Class<T>),
+    Parent(Rc<Port<T>>),
+}
+
+/// What connected ports have in common.
+pub(crate) struct Class<T> {
+    pub(super) start: Option<Box<Start<T>>>,
+    pub(super) bound: Option<Bound<T>>,
+    pub(super) members: u32,
+    /// How many of the members are inputs of child modules.
+    pub(crate) child_inputs: u32,
+}
+
+/// A start value that the user gave.
+pub(super) struct Start<T> {
+    pub(super) value: T,
+    pub(super) site: Site,
+    pub(super) tied: bool,
+}
+
+impl<T> Class<T> {
+    /// Whether it is children's inputs alone, so that nothing but a direct write can drive it.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.members == self.child_inputs && !self.start.as_ref().is_some_and(|start| start.tied)
+    }
+
+    pub(crate) fn has_start(&self) -> bool {
+        self.start.is_some()
+    }
+}
+
+impl<T: Value> Class<T> {
+    /// Gives the net, if there is one yet, the start value and the tie.
+    pub(super) fn apply_start(&self) {
+        if let (Some(bound), Some(start)) = (&self.bound, &self.start) {
+            bound.restart(start.value.clone());
+            if start.tied {
+                bound.net.cold().driver.set(Some(Driver::Tie(start.site)));
+            }
+        }
+    }
+}
+
+impl<T> Port<T> {
+    pub(super) fn new(start: Option<T>, made_at: Site) -> Rc<Self> {
+        let start = start.map(|value| Box::new(Start { value, site: made_at, tied: false }));
+        let class = Class { start, bound: None, members: 1, child_inputs: 0 };
+        Rc::new(Self { link: RefCell::new(Link::Root(class)), place: Cell::new(NONE), made_at })
+    }
+
+    /// Union by size keeps the walk logarithmic.
+    pub(crate) fn root(self: &Rc<Self>) -> Rc<Self> {
+        match &*self.link.borrow() {
+            Link::Root(_) => self.clone(),
+            Link::Parent(parent) => parent.root(),
+        }
+    }
+
+    /// The class of a root.
+    pub(crate) fn class(&self) -> RefMut<'_, Class<T>> {
+        RefMut::map(self.link.borrow_mut(), |link| match link {
+            Link::Root(class) => class,
+            Link::Parent(_) => unreachable!("only a root has a class"),
+        })
+    }
+
+    /// Hangs this root under `parent`, and gives up its class.
+    pub(super) fn join(&self, parent: &Rc<Self>) -> Class<T> {
+        match self.link.replace(Link::Parent(parent.clone())) {
+            Link::Root(class) => class,
+            Link::Parent(_) => unreachable!("only a root joins another"),
+        }
+    }
+
+    pub(super) fn path(&self) -> Option<String> {
+        let core = context::current()?;
+        let hierarchy = core.hierarchy.borrow();
+        ((self.place.get() as usize) < hierarchy.declarations.len())
+            .then(|| hierarchy.declaration_path(self.place.get()))
+    }
+
+    pub(super) fn describe(&self) -> String {
+        self.path().map_or_else(|| format!("the signal made at {}", self.made_at), |path| format!("`{path}`"))
+    }
+}
+
+impl<T: Value> Port<T> {
+    /// The net of this port and of all that are connected to it.
+    pub(crate) fn bind(self: &Rc<Self>) -> Bound<T> {
+        if self.place.get() == UNELABORATED && context::current().is_some_and(|core| core.started.get()) {
+            let summary = format!("{} is in a module that was never elaborated, so nothing runs it", self.describe());
+            raise(Error::new(ErrorKind::Misuse, summary).fix("pass the module to `Kernel::elaborate` before the run"));
+        }
+        let root = self.root();
+        let mut class = root.class();
+        if let Some(bound) = &class.bound {
+            return bound.clone();
+        }
+        let Some(start) = class.start.as_ref().map(|start| start.value.clone()).or_else(T::initial) else {
+            let summary = format!("{} has no start value, and its type has no natural one", self.describe());
+            raise(Error::new(ErrorKind::StartValue, summary).at(self.made_at).fix("give it one with `#[init(...)]`"));
+        };
+        let bound = class.bound.insert(Bound::new(start)).clone();
+        class.apply_start();
+        if self.place.get() >= UNELABORATED {
+            bound.net.cold().made_at.set(Some(self.made_at));
+        }
+        bound
+    }
+}

@@ -1,0 +1,110 @@
+//! Reading signals as the flops on an edge see them.
+
+use std::cell::Cell;
+use std::fmt;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll};
+
+use super::ports::{Input, Output};
+use super::signal::Signal;
+use super::traits::OnNet;
+use super::wait::SignalWait;
+use crate::kernel::net::{Condition, Edge};
+use crate::value::{Bit, Value};
+
+impl<T: Bit> Signal<T> {
+    /// Waits for a rising edge, and gives the values that flops on that edge saw, whatever drives the clock.
+    ///
+    /// ```
+    /// use deltacycle::prelude::*;
+    ///
+    /// run(async {
+    ///     let (clk, valid, data) = (Signal::new(false), Signal::new(true), Signal::new(7u8));
+    ///     Clock::new(&clk, 10).start();
+    ///     assert_eq!(clk.sample((&valid, &data)).await, (true, 7));
+    ///     finish()
+    /// })?;
+    /// # Ok::<(), deltacycle::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn sample<S: Sampled>(&self, signals: S) -> Sample<S::Values> {
+        let (read, values) = (signals.reader(), Rc::new(Cell::new(None)));
+        let seen = values.clone();
+        let wait = SignalWait::new(self.net(), Condition::Sample(Edge::Rise, Rc::new(move || seen.set(Some(read())))));
+        Sample { wait, values }
+    }
+}
+
+/// What [`Signal::sample`] reads: a reference to a signal or a port, or a tuple or an array of those.
+pub trait Sampled {
+    /// The values, in the same arrangement.
+    type Values: 'static;
+
+    /// A function that gives the present values.
+    fn reader(self) -> impl Fn() -> Self::Values + 'static;
+}
+
+macro_rules! signals {
+    ($($Handle:ident)*) => {$(
+        impl<T: Value> Sampled for &$Handle<T> {
+            type Values = T;
+
+            fn reader(self) -> impl Fn() -> T + 'static {
+                let signal = self.clone();
+                move || signal.get()
+            }
+        }
+    )*};
+}
+
+signals!(Signal Input Output);
+
+macro_rules! tuples {
+    () => {};
+    ($First:ident $($Rest:ident)*) => {
+        #[expect(non_snake_case)]
+        impl<$First: Sampled, $($Rest: Sampled),*> Sampled for ($First, $($Rest,)*) {
+            type Values = ($First::Values, $($Rest::Values,)*);
+
+            fn reader(self) -> impl Fn() -> Self::Values + 'static {
+                let ($First, $($Rest,)*) = self;
+                let ($First, $($Rest,)*) = ($First.reader(), $($Rest.reader(),)*);
+                move || ($First(), $($Rest(),)*)
+            }
+        }
+        tuples!($($Rest)*);
+    };
+}
+
+tuples!(A B C D E F G H I J K L);
+
+impl<S: Sampled, const N: usize> Sampled for [S; N] {
+    type Values = [S::Values; N];
+
+    fn reader(self) -> impl Fn() -> Self::Values + 'static {
+        let readers = self.map(S::reader);
+        move || readers.each_ref().map(|read| read())
+    }
+}
+
+/// The wait of [`Signal::sample`].
+#[must_use = "a wait does nothing unless awaited"]
+pub struct Sample<V> {
+    pub(crate) wait: SignalWait,
+    pub(crate) values: Rc<Cell<Option<V>>>,
+}
+
+impl<V> Future for Sample<V> {
+    type Output = V;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<V> {
+        Pin::new(&mut self.wait).poll(cx).map(|()| self.values.take().expect("the edge records the values"))
+    }
+}
+
+impl<V> fmt::Debug for Sample<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sample").field("wait", &self.wait).finish_non_exhaustive()
+    }
+}

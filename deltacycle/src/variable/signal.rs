@@ -1,0 +1,223 @@
+//! Reading and writing a signal.
+
+use std::cell::{Cell, OnceCell};
+use std::fmt;
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::port::Port;
+use super::traits::{OnNet, changed_in_slot};
+use super::wide::Bound;
+use crate::kernel::actor::Actor;
+use crate::kernel::context::{self, raise};
+use crate::kernel::hierarchy::Role;
+use crate::kernel::net::{Net, Side, flag};
+use crate::kernel::state::Core;
+use crate::kernel::{self, ErrorKind, Site};
+use crate::value::{Opaque, Value};
+
+/// A wire or a register: a value that one process, or the testbench, drives and anyone may read or wait on.
+///
+/// A clone is another handle on the same signal.
+///
+/// ```
+/// use deltacycle::prelude::*;
+///
+/// run(async {
+///     let level = Signal::new(0u8);
+///     let watcher = spawn(level.until(|&level| level > 2));
+///     level.set(3);
+///     assert_eq!((level.prev(), level.get()), (0, 3));
+///     watcher.await.unwrap();
+/// })?;
+/// # Ok::<(), deltacycle::Error>(())
+/// ```
+#[doc(alias = "Singular")]
+#[repr(C)]
+pub struct Signal<T> {
+    /// Filled at first use, when all connections are known.
+    pub(super) bound: OnceCell<Bound<T>>,
+    /// Some `comb` processes that are known to be sensitive to it, each at its index modulo the length.
+    readers: [Cell<Actor>; 4],
+    pub(crate) port: Rc<Port<T>>,
+}
+
+impl<T: Value> Signal<T> {
+    /// A signal that starts at `value`.
+    #[must_use]
+    #[track_caller]
+    pub fn new(value: T) -> Self {
+        Self::starting(Some(value))
+    }
+
+    #[track_caller]
+    fn starting(value: Option<T>) -> Self {
+        let readers = [const { Cell::new(Actor::NOBODY) }; 4];
+        Self { bound: OnceCell::new(), readers, port: Port::new(value, Location::caller()) }
+    }
+
+    /// The present value. A clocked process gets the value from before the edge, whatever it has `set`.
+    #[inline(always)]
+    #[must_use]
+    #[doc(alias = "value", alias = "get_value")]
+    pub fn get(&self) -> T {
+        self.note_read();
+        self.bound().load(Side::Present)
+    }
+
+    /// The value at the end of the previous time slot: after a clock edge, the value just before it.
+    #[must_use]
+    #[doc(alias = "get_prev")]
+    pub fn prev(&self) -> T {
+        self.note_read();
+        let bound = self.bound();
+        if changed_in_slot(&bound.net) { bound.load_prev() } else { bound.load(Side::Present) }
+    }
+
+    /// Writes the signal: at once from a task or a `comb` process, and after the delta cycle from any other process.
+    ///
+    /// The first write makes the caller the signal's driver (all tasks count as one); a second driver fails the run.
+    #[inline(always)]
+    #[track_caller]
+    #[doc(alias = "set_next", alias = "next")]
+    pub fn set(&self, value: T) {
+        let actor = Actor::current();
+        match self.bound.get() {
+            Some(bound) if bound.net.gate.get().is(actor) && !actor.is_task() => bound.store(actor.side(), value),
+            _ => self.set_checked(value, Location::caller()),
+        }
+    }
+
+    /// Edits the value that is about to be written, so that one process can set several fields or byte lanes.
+    ///
+    /// ```
+    /// let lanes = deltacycle::Signal::new([0u8; 4]);
+    /// lanes.update(|lanes| lanes[1] = 0xff);
+    /// assert_eq!(lanes.get(), [0, 0xff, 0, 0]);
+    /// ```
+    #[inline(always)]
+    #[track_caller]
+    pub fn update(&self, edit: impl FnOnce(&mut T)) {
+        let actor = Actor::current();
+        let mut value = self.bound().load(if actor.is_task() { Side::Present } else { actor.side() });
+        edit(&mut value);
+        self.set(value);
+    }
+
+    #[inline(always)]
+    pub(crate) fn bound(&self) -> &Bound<T> {
+        match self.bound.get() {
+            Some(bound) => bound,
+            None => self.bind(),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn bind(&self) -> &Bound<T> {
+        self.bound.get_or_init(|| self.port.bind())
+    }
+
+    #[inline(always)]
+    pub(super) fn knows_reader(&self, actor: Actor) -> bool {
+        self.readers[actor.index() as usize % 4].get().is(actor)
+    }
+
+    #[inline(never)]
+    pub(super) fn before_read(&self, actor: Actor) {
+        if let Some(core) = context::current() {
+            core.before_read(actor, self.net());
+        }
+        if !actor.is_task() {
+            self.readers[actor.index() as usize % 4].set(actor);
+        }
+    }
+
+    /// Every write but a process's repeated one.
+    #[inline(never)]
+    pub(super) fn set_checked(&self, value: T, site: Site) {
+        let (bound, actor) = (self.bound(), Actor::current());
+        if actor.is_task() && bound.net.gate.get().is(actor.with_stale_comb(false)) {
+            bound.store(Side::Present, value);
+            return context::with_current(|core| core.task_wrote(&bound.net));
+        }
+        kernel::write(&bound.net, site, |core| {
+            let Some(core) = core else { return bound.store(Side::Present, value) };
+            self.claim(core, site);
+            if bound.net.has(flag::FORCED) {
+            } else if actor.is_task() {
+                bound.store(Side::Present, value);
+                core.task_wrote(&bound.net);
+            } else {
+                bound.store(actor.side(), value);
+            }
+        });
+    }
+
+    pub(super) fn claim(&self, core: &Core, site: Site) {
+        refuse_own_input(core, self.port.place.get(), site);
+        core.claim(self.net(), site);
+    }
+}
+
+/// The macros catch `self.input.set(..)` at compile time; this catches it in helpers and loops.
+fn refuse_own_input(core: &Core, place: u32, site: Site) {
+    let (hierarchy, design) = (core.hierarchy.borrow(), core.design.borrow());
+    if let (Some(process), Some(port)) = (design.process(Actor::current()), hierarchy.declarations.get(place as usize))
+        && port.role == Role::Input
+        && hierarchy.instance_of(port.scope) == process.scope
+    {
+        let path = hierarchy.declaration_path(place);
+        let error = core.error(ErrorKind::Misuse, format!("a module wrote its own input `{path}`")).at(site);
+        raise(error.involving([path]).fix("make it an `Output` or a `Signal`, or drive it from the parent"));
+    }
+}
+
+impl<T: Clone + PartialEq + fmt::Debug + 'static> Signal<Opaque<T>> {
+    /// Shows the value's `Debug` text in waveforms, where an opaque value otherwise has nothing to show.
+    pub fn trace_debug(&self) {
+        self.bound().wide().to_text.set(Some(|value| format!("{:?}", value.0)));
+    }
+}
+
+impl<T: Value> OnNet for Signal<T> {
+    #[inline(always)]
+    fn net(&self) -> &Rc<Net> {
+        &self.bound().net
+    }
+
+    #[inline(always)]
+    fn note_read(&self) {
+        let actor = Actor::current();
+        if actor.watches_reads() && !self.knows_reader(actor) {
+            self.before_read(actor);
+        }
+    }
+}
+
+/// A signal with no start value of its own: it takes that of a signal connected to it, or else [`Value::initial`].
+impl<T: Value> Default for Signal<T> {
+    #[track_caller]
+    fn default() -> Self {
+        Self::starting(None)
+    }
+}
+
+impl<T> Clone for Signal<T> {
+    fn clone(&self) -> Self {
+        Self { bound: self.bound.clone(), readers: self.readers.clone(), port: self.port.clone() }
+    }
+}
+
+impl<T: Value + fmt::Debug> fmt::Debug for Signal<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Printing must not fix the net of a signal that is yet to be connected.
+        let root = self.port.root();
+        let class = root.class();
+        let start = || class.start.as_ref().map(|start| start.value.clone()).or_else(T::initial);
+        match class.bound.as_ref().map(|bound| bound.load(Side::Present)).or_else(start) {
+            Some(value) => f.debug_tuple("Signal").field(&value).finish(),
+            None => f.debug_tuple("Signal").finish_non_exhaustive(),
+        }
+    }
+}
