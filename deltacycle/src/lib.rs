@@ -12,6 +12,7 @@ mod task;
 mod testbench;
 pub mod value;
 mod variable;
+mod wave;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -24,3 +25,4 @@ pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Ta
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
 pub use module::{Field, Instance, Module};
 pub use variable::{Clock, ClockHandle, Input, Output, Sample, Sampled, Signal, SignalWait, Variable};
+pub use wave::WaveOptions;

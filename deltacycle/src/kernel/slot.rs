@@ -146,7 +146,7 @@ impl Core {
     }
 
     /// When the next slot would run.
-    pub(super) fn next_time(&self) -> Option<u64> {
+    pub(crate) fn next_time(&self) -> Option<u64> {
         self.read_inbox();
         let due_now = self.unsettled.get()
             || !self.queue.tasks.borrow().is_empty()

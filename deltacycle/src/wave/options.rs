@@ -1,0 +1,82 @@
+//! What goes into a waveform.
+
+use std::ops::{Bound, Range, RangeBounds};
+
+/// Which signals a waveform shows, and for which times. The default is every named signal, for the whole run.
+///
+/// ```
+/// use deltacycle::WaveOptions;
+///
+/// let options = WaveOptions::new().include("top.cpu").exclude("top.cpu.debug_*").depth(2).during(1000..2000);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct WaveOptions {
+    pub(super) included: Vec<String>,
+    pub(super) excluded: Vec<String>,
+    pub(super) depth: usize,
+    pub(super) times: Range<u64>,
+    pub(super) spread_deltas: bool,
+}
+
+impl WaveOptions {
+    /// Every named signal, for the whole run, with the settled values of each time slot.
+    pub fn new() -> Self {
+        Self { included: Vec::new(), excluded: Vec::new(), depth: usize::MAX, times: 0..u64::MAX, spread_deltas: false }
+    }
+
+    /// Records the signal at `path`, or everything below the instance, bundle or array there. Once anything is
+    /// included, the rest is left out.
+    ///
+    /// Paths are dotted, as in `top.stage[2].count`, and `*` stands for any part of one name. A path that matches
+    /// nothing is an error.
+    pub fn include(mut self, path: impl Into<String>) -> Self {
+        self.included.push(path.into());
+        self
+    }
+
+    /// Leaves out what `path` matches, even if it is [included](Self::include).
+    pub fn exclude(mut self, path: impl Into<String>) -> Self {
+        self.excluded.push(path.into());
+        self
+    }
+
+    /// Records only this many levels of instances, counting from the top or from each included path.
+    /// A depth of 1 is an instance's own signals.
+    pub fn depth(mut self, levels: usize) -> Self {
+        self.depth = levels;
+        self
+    }
+
+    /// Records only these times, in ticks. Until they begin the simulation runs at full speed.
+    #[doc(alias = "start", alias = "stop", alias = "dumpon", alias = "dumpoff")]
+    pub fn during(mut self, times: impl RangeBounds<u64>) -> Self {
+        let start = match times.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match times.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => u64::MAX,
+        };
+        self.times = start..end;
+        self
+    }
+
+    /// Shows each delta cycle at a time of its own, so that glitches and the order of changes can be seen.
+    ///
+    /// A VCD gets a timescale 1000 times finer, and each delta cycle that changes something takes one step of it.
+    /// Those past the thousandth of a slot share its last step.
+    pub fn spread_deltas(mut self) -> Self {
+        self.spread_deltas = true;
+        self
+    }
+}
+
+impl Default for WaveOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

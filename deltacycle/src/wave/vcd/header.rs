@@ -1,0 +1,171 @@
+//! The scopes and variables of a VCD file.
+
+use std::io;
+use std::sync::Arc;
+
+use vcd::{IdCode, ReferenceIndex, ScopeType, TimescaleUnit, VarType};
+
+use super::names::Names;
+use crate::kernel::{TimeUnit, Timescale};
+use crate::value::Shape;
+use crate::wave::leaf::{Step, leaves};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ScopeId(usize);
+
+impl ScopeId {
+    /// The top of the file, outside every scope.
+    pub const ROOT: Self = Self(0);
+}
+
+/// A declared value. Ids count up from 0 in the order of declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct VarId(pub u32);
+
+/// Declarations for a [`VcdWriter`](super::VcdWriter). Names may be any text, and may repeat.
+#[derive(Debug)]
+pub(crate) struct Header {
+    scopes: Vec<Scope>,
+    pub(super) vars: Vec<Var>,
+    next_code: u64,
+}
+
+/// The leaves of a variable take consecutive id codes.
+#[derive(Debug)]
+pub(super) struct Var {
+    pub shape: Arc<Shape>,
+    pub first_code: u64,
+}
+
+#[derive(Debug)]
+struct Scope {
+    kind: ScopeType,
+    name: String,
+    children: Vec<ScopeId>,
+    wires: Vec<Wire>,
+    names: Names,
+}
+
+/// One `$var` line.
+#[derive(Debug)]
+struct Wire {
+    kind: VarType,
+    width: u32,
+    code: u64,
+    name: String,
+}
+
+impl Header {
+    pub fn new() -> Self {
+        Self { scopes: vec![Scope::new(ScopeType::Module, String::new())], vars: Vec::new(), next_code: 0 }
+    }
+
+    /// Adds a module scope.
+    pub fn scope(&mut self, parent: ScopeId, name: &str) -> ScopeId {
+        self.add_scope(ScopeType::Module, parent, name)
+    }
+
+    /// Adds a variable. A struct becomes a scope, and an array `name[0]`, `name[1]` and so on.
+    pub fn var(&mut self, scope: ScopeId, name: &str, shape: &Shape) -> VarId {
+        let id = VarId(u32::try_from(self.vars.len()).expect("fewer than 2^32 variables"));
+        self.vars.push(Var { shape: Arc::new(shape.clone()), first_code: self.next_code });
+        self.next_code += self.add_wires(scope, name, id);
+        id
+    }
+
+    /// Shows `var` under a second name, at no cost per change.
+    pub fn alias(&mut self, scope: ScopeId, name: &str, var: VarId) {
+        self.add_wires(scope, name, var);
+    }
+
+    fn add_scope(&mut self, kind: ScopeType, parent: ScopeId, name: &str) -> ScopeId {
+        let id = ScopeId(self.scopes.len());
+        let parent = &mut self.scopes[parent.0];
+        parent.children.push(id);
+        let name = parent.names.claim(name);
+        self.scopes.push(Scope::new(kind, name));
+        id
+    }
+
+    /// Returns the number of leaves.
+    fn add_wires(&mut self, scope: ScopeId, name: &str, var: VarId) -> u64 {
+        let Var { shape, first_code } = &self.vars[var.0 as usize];
+        let (shape, first_code) = (Arc::clone(shape), *first_code);
+        let leaves = leaves(&shape);
+        // The struct scopes around the previous leaf, which the next one may share.
+        let mut open: Vec<(String, ScopeId)> = Vec::new();
+        for (leaf, code) in leaves.iter().zip(first_code..) {
+            let (mut scope, mut name, mut depth) = (scope, name.to_owned(), 0);
+            for step in &leaf.steps {
+                match *step {
+                    Step::Index(index) => name = format!("{name}[{index}]"),
+                    Step::Field(field) => {
+                        if open.get(depth).is_none_or(|(open, _)| *open != name) {
+                            open.truncate(depth);
+                            let id = self.add_scope(ScopeType::Begin, scope, &name);
+                            open.push((name, id));
+                        }
+                        (scope, name, depth) = (open[depth].1, field.to_owned(), depth + 1);
+                    }
+                }
+            }
+            let (kind, width) = match *leaf.shape {
+                Shape::Unsigned(width) | Shape::Logic(width) | Shape::Signed(width @ 1) => (VarType::Wire, width),
+                Shape::Signed(width) => (VarType::Integer, width),
+                Shape::Float32 | Shape::Float64 => (VarType::Real, 64),
+                _ => (VarType::String, 0),
+            };
+            let scope = &mut self.scopes[scope.0];
+            let name = scope.names.claim(&name);
+            scope.wires.push(Wire { kind, width: width as u32, code, name });
+        }
+        leaves.len() as u64
+    }
+
+    pub(super) fn write(&self, out: impl io::Write, timescale: Timescale) -> io::Result<()> {
+        let mut out = vcd::Writer::new(out);
+        out.version(concat!("deltacycle ", env!("CARGO_PKG_VERSION")))?;
+        let unit = match timescale.unit() {
+            TimeUnit::S => TimescaleUnit::S,
+            TimeUnit::Ms => TimescaleUnit::MS,
+            TimeUnit::Us => TimescaleUnit::US,
+            TimeUnit::Ns => TimescaleUnit::NS,
+            TimeUnit::Ps => TimescaleUnit::PS,
+            TimeUnit::Fs => TimescaleUnit::FS,
+        };
+        out.timescale(timescale.magnitude(), unit)?;
+        // `None` closes a scope. No recursion, so that depth has no limit.
+        let mut pending = vec![Some(&ScopeId::ROOT)];
+        while let Some(next) = pending.pop() {
+            let Some(id) = next else {
+                out.upscope()?;
+                continue;
+            };
+            let scope = &self.scopes[id.0];
+            if *id != ScopeId::ROOT {
+                out.scope_def(scope.kind, &scope.name)?;
+                pending.push(None);
+            }
+            for wire in &scope.wires {
+                out.var_def(wire.kind, wire.width, IdCode::from(wire.code), &wire.name, wire.range())?;
+            }
+            pending.extend(scope.children.iter().rev().map(Some));
+        }
+        out.enddefinitions()
+    }
+}
+
+impl Scope {
+    fn new(kind: ScopeType, name: String) -> Self {
+        Self { kind, name, children: Vec::new(), wires: Vec::new(), names: Names::default() }
+    }
+}
+
+impl Wire {
+    /// Without a range of its own, readers would take `valid[3]` for bit 3 of a vector `valid`.
+    fn range(&self) -> Option<ReferenceIndex> {
+        let has_bits = matches!(self.kind, VarType::Wire | VarType::Integer);
+        (has_bits && (self.width > 1 || self.name.ends_with(']')))
+            .then(|| ReferenceIndex::Range(self.width.cast_signed() - 1, 0))
+    }
+}

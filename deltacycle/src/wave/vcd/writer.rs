@@ -1,0 +1,201 @@
+//! Streams value changes, leaving out what did not change.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::header::{Header, Var, VarId};
+use super::output::{Code, Output};
+use crate::kernel::{Error, ErrorKind, Timescale};
+use crate::value::Shape;
+use crate::wave::format::Formatted;
+use crate::wave::leaf::{bits_at, differ, leaves, logic_digit};
+
+/// An open VCD file. Dropping it writes what is buffered, but only [`flush`](Self::flush) reports a failure.
+pub(crate) struct VcdWriter<W: Write> {
+    output: Output<W>,
+    slots: Vec<Slot>,
+    time: Option<u64>,
+    scratch: String,
+}
+
+/// A variable and the value last written for it, if any.
+#[derive(Debug)]
+enum Slot {
+    Bit { code: Code, last: Option<u64> },
+    Word { code: Code, last: Option<u64> },
+    Text { code: Code, last: Option<String> },
+    Compound { parts: Box<[Part]>, last: Option<Box<[u64]>> },
+}
+
+#[derive(Debug)]
+struct Part {
+    code: Code,
+    offset: usize,
+    bits: usize,
+    shape: Shape,
+}
+
+impl<W: Write> VcdWriter<W> {
+    pub fn new(destination: W) -> Self {
+        Self { output: Output::new(destination), slots: Vec::new(), time: None, scratch: String::new() }
+    }
+
+    /// Writes the declarations. Call it once, before anything else.
+    pub fn begin(&mut self, header: &Header, timescale: Timescale) -> io::Result<()> {
+        self.slots = header.vars.iter().map(Slot::new).collect();
+        header.write(&mut self.output, timescale)?;
+        self.output.flush()
+    }
+
+    /// Dates the values that follow; call it before the first. A time that is not later than the last is ignored.
+    /// Fails once any earlier write has failed.
+    #[inline]
+    pub fn set_time(&mut self, time: u64) -> io::Result<()> {
+        if self.time < Some(time) {
+            self.time = Some(time);
+            _ = writeln!(self.output, "#{time}");
+        }
+        self.output.check()
+    }
+
+    /// Gives a variable of at most 64 packed bits its value. Unused high bits must be zero.
+    #[inline]
+    pub fn word(&mut self, var: VarId, word: u64) {
+        match &mut self.slots[var.0 as usize] {
+            Slot::Bit { code, last } => {
+                if last.replace(word) != Some(word) {
+                    self.output.scalar(b'0' | word as u8, *code);
+                }
+            }
+            Slot::Word { code, last } => {
+                if last.replace(word) != Some(word) {
+                    self.output.vector(word, *code);
+                }
+            }
+            _ => self.compound(var, &[word]),
+        }
+    }
+
+    /// Gives a variable its packed value, always in the same number of words.
+    #[inline]
+    pub fn words(&mut self, var: VarId, words: &[u64]) {
+        match *words {
+            [word] => self.word(var, word),
+            _ => self.compound(var, words),
+        }
+    }
+
+    /// Gives a variable of [`Shape::Opaque`] its value, which may be any text.
+    pub fn text(&mut self, var: VarId, text: &str) {
+        if let Slot::Text { code, last } = &mut self.slots[var.0 as usize]
+            && last.as_deref() != Some(text)
+        {
+            text.clone_into(last.get_or_insert_default());
+            write_text(&mut self.output, text, *code);
+        }
+    }
+
+    /// Makes the file complete up to now. More may follow.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+
+    #[inline(never)]
+    fn compound(&mut self, var: VarId, words: &[u64]) {
+        let Slot::Compound { parts, last } = &mut self.slots[var.0 as usize] else { return };
+        for part in parts.iter() {
+            if last.as_ref().is_none_or(|last| differ(last, words, part.offset, part.bits)) {
+                part.write(&mut self.output, words, &mut self.scratch);
+            }
+        }
+        match last {
+            Some(last) => last.copy_from_slice(words),
+            None => *last = Some(words.into()),
+        }
+    }
+}
+
+impl Slot {
+    fn new(var: &Var) -> Self {
+        let code = Code::new(var.first_code);
+        let leaves = leaves(&var.shape);
+        match leaves.as_slice() {
+            [only] if matches!(only.shape, Shape::Unsigned(1) | Shape::Signed(1)) => Self::Bit { code, last: None },
+            [only] if matches!(only.shape, Shape::Unsigned(..=64) | Shape::Signed(..=64)) => {
+                Self::Word { code, last: None }
+            }
+            [only] if *only.shape == Shape::Opaque => Self::Text { code, last: None },
+            _ => {
+                let parts = leaves.iter().zip(var.first_code..).map(|(leaf, code)| Part {
+                    code: Code::new(code),
+                    offset: leaf.offset,
+                    bits: leaf.shape.packed_bits(),
+                    shape: leaf.shape.clone(),
+                });
+                Self::Compound { parts: parts.collect(), last: None }
+            }
+        }
+    }
+}
+
+impl Part {
+    fn write(&self, output: &mut Output<impl Write>, words: &[u64], scratch: &mut String) {
+        let Self { code, offset, ref shape, .. } = *self;
+        let formatted = Formatted { shape, words, offset };
+        match *shape {
+            Shape::Unsigned(1) | Shape::Signed(1) => output.scalar(b'0' | bits_at(words, offset, 1) as u8, code),
+            Shape::Unsigned(bits @ ..=64) | Shape::Signed(bits @ ..=64) => {
+                output.vector(bits_at(words, offset, bits), code);
+            }
+            Shape::Unsigned(bits) | Shape::Signed(bits) => {
+                output.byte(b'b');
+                for at in (0..bits).step_by(64).rev() {
+                    let count = (bits - at).min(64);
+                    output.digits(bits_at(words, offset + at, count), count);
+                }
+                output.end_change(code);
+            }
+            Shape::Logic(1) => output.scalar(logic_digit(words, offset, 1, 0), code),
+            Shape::Logic(digits) => {
+                output.byte(b'b');
+                (0..digits).rev().for_each(|index| output.byte(logic_digit(words, offset, digits, index)));
+                output.end_change(code);
+            }
+            Shape::Float32 | Shape::Float64 => {
+                _ = write!(output, "r{formatted}");
+                output.end_change(code);
+            }
+            _ => {
+                scratch.clear();
+                _ = write!(scratch, "{formatted}");
+                write_text(output, scratch, code);
+            }
+        }
+    }
+}
+
+fn write_text(output: &mut Output<impl Write>, text: &str, code: Code) {
+    output.byte(b's');
+    output.escaped(text);
+    output.end_change(code);
+}
+
+/// Explains a failure to create or write the waveform at `path`.
+#[cold]
+pub(crate) fn write_error(path: Option<&Path>, error: &io::Error) -> Error {
+    let place = path.map(|path| format!(" `{}`", path.display())).unwrap_or_default();
+    let failure = Error::new(ErrorKind::Waveform, format!("cannot write the waveform{place}: {error}"));
+    match (error.kind(), path) {
+        (io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge, _) => {
+            failure.fix("free some space, or record fewer signals or a shorter time")
+        }
+        (_, Some(_)) => failure.fix("choose a file in a directory that exists and is writable"),
+        (_, None) => failure,
+    }
+}
+
+const _: () = {
+    const fn is_send<T: Send>() {}
+    is_send::<(Header, VcdWriter<std::fs::File>)>();
+};
