@@ -8,6 +8,7 @@ use super::elaborate::Elaborator;
 use super::field::{Blank, Field};
 use super::traits::Module;
 use crate::kernel::hierarchy::Name;
+use crate::task::Handle;
 
 /// One instance of a module: a child in another module, or the design under test. It derefs to the module, and a
 /// clone is another handle on the same instance.
@@ -42,6 +43,8 @@ impl<M> Clone for Instance<M> {
         Self(self.0.clone())
     }
 }
+
+impl<M: 'static> Handle for Instance<M> {}
 
 impl<M> fmt::Debug for Instance<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

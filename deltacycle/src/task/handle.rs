@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::reference::TaskRef;
+use crate::variable::{ClockHandle, Input, Output, Signal};
 
 /// A cheap reference to something shared: a clone is the same signal, instance or queue.
 ///
@@ -27,6 +28,10 @@ use super::reference::TaskRef;
 )]
 pub trait Handle: Clone + 'static {}
 
+impl<T: 'static> Handle for Signal<T> {}
+impl<T: 'static> Handle for Input<T> {}
+impl<T: 'static> Handle for Output<T> {}
+impl Handle for ClockHandle {}
 impl Handle for TaskRef {}
 impl<T: ?Sized + 'static> Handle for Rc<T> {}
 impl<T: Handle, const N: usize> Handle for [T; N] {}
