@@ -1,3 +1,5 @@
 //! The integration tests, a file per topic.
+mod macros;
+mod semantics;
 mod sim_model;
 mod values;

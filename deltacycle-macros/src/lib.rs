@@ -16,13 +16,13 @@ use proc_macro::TokenStream;
 /// `#[default]` variant, or else the first.
 #[proc_macro_derive(Value)]
 pub fn derive_value(input: TokenStream) -> TokenStream {
-    value::derive(input.into()).into()
+    value::derive(read(input)).into()
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn module(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    module::attribute(arguments.into(), item.into()).into()
+    module::attribute(read(arguments), read(item)).into()
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
@@ -34,11 +34,15 @@ pub fn process(_arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn task(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    task::attribute(arguments.into(), item.into()).into()
+    task::attribute(read(arguments), read(item)).into()
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn test(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    test::attribute(arguments.into(), item.into()).into()
+    test::attribute(read(arguments), read(item)).into()
+}
+
+fn read(tokens: TokenStream) -> proc_macro2::TokenStream {
+    syntax::precedence::preserve(tokens.into())
 }

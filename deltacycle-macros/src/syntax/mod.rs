@@ -2,6 +2,7 @@
 
 pub(crate) mod attributes;
 pub(crate) mod options;
+pub(crate) mod precedence;
 pub(crate) mod receiver;
 
 use proc_macro2::{Ident, Span, TokenStream};

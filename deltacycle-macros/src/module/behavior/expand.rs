@@ -66,7 +66,7 @@ fn start(Method { name, cfgs, role }: &Method) -> Option<TokenStream> {
     let call = quote!(|#module, #frame| Self::#name(#module, #frame));
     let future = |frame: TokenStream| {
         let generated = Span::call_site().located_at(span);
-        quote_spanned!(generated=> { let #this = #private::Rc::clone(#this); async move { Self::#name(&#this, #frame).await } })
+        quote_spanned!(generated=> { let #this = ::core::clone::Clone::clone(#this); async move { Self::#name(&#this, #frame).await } })
     };
     let registration = match role {
         Role::Connect => return None,

@@ -1,0 +1,3 @@
+//! What docs/semantics.md promises.
+
+mod counter;
