@@ -1,8 +1,8 @@
 //! What nearly every model and testbench needs: `use deltacycle::prelude::*;`.
 
 pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, cat, signed_bits};
-pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
+pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
 pub use crate::{current_task, interruptible, now, run, sleep, spawn, try_spawn};
 pub use crate::{module, process, task};

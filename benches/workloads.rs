@@ -1,0 +1,17 @@
+//! The five workloads under criterion, at a twentieth of the sizes in benches/peers/expected.tsv.
+
+#[path = "../examples/workloads/models/mod.rs"]
+mod models;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+
+fn workloads(criterion: &mut Criterion) {
+    for (name, run) in models::WORKLOADS {
+        let mut rows = include_str!("peers/expected.tsv").lines().map(|row| row.split('\t').collect::<Vec<_>>());
+        let full: u64 = rows.rfind(|row| row[0] == name).unwrap()[1].parse().unwrap();
+        criterion.bench_function(name, |bencher| bencher.iter(|| run(full / 20, None).unwrap()));
+    }
+}
+
+criterion_group!(benches, workloads);
+criterion_main!(benches);
