@@ -1,4 +1,5 @@
 //! The integration tests, a file per topic.
+mod circuits;
 mod macros;
 mod semantics;
 mod sim_model;
