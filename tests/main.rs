@@ -1,5 +1,6 @@
 //! The integration tests, a file per topic.
 mod circuits;
+mod hardware;
 mod macros;
 mod semantics;
 mod sim_model;

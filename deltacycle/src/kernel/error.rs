@@ -29,6 +29,10 @@ pub enum ErrorKind {
     Stall,
     /// A test ran out of time before its body returned.
     Timeout,
+    /// A memory was given an address that it does not have.
+    OutOfBounds,
+    /// A file could not be loaded into a memory.
+    MemoryFile,
     /// A waveform could not be written.
     Waveform,
     /// The API was used in a way that it refuses.

@@ -25,7 +25,7 @@ pub trait Field: Sized + 'static {
 /// A field that needs no `#[init]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be built without being told how",
-    note = "a module with parameters needs `#[init(Child::new(..))]` (in a test, `dut = Child::new(..)`), a `Vec` needs `#[init(len = ..)]`, and an `Option` needs `#[init(present = ..)]`"
+    note = "a module with parameters needs `#[init(Child::new(..))]` (in a test, `dut = Child::new(..)`), a `Memory` needs `#[init(Memory::new(depth))]`, a `Vec` needs `#[init(len = ..)]`, and an `Option` needs `#[init(present = ..)]`"
 )]
 pub trait Blank: Field {
     /// The field, with no start value of its own.

@@ -3,6 +3,7 @@
 mod elaborate;
 mod field;
 mod instance;
+mod memory;
 mod processes;
 mod traits;
 

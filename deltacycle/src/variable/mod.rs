@@ -2,6 +2,7 @@
 
 mod clock;
 mod connect;
+mod memory;
 mod overrides;
 pub(crate) mod port;
 mod ports;
@@ -13,6 +14,7 @@ pub(crate) mod wait;
 mod wide;
 
 pub use clock::{Clock, ClockHandle};
+pub use memory::{Address, Memory};
 pub use ports::{Input, Output};
 pub use sample::{Sample, Sampled};
 pub use signal::Signal;

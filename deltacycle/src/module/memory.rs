@@ -1,0 +1,23 @@
+//! A memory as a field of a module.
+
+use super::elaborate::Elaborator;
+use super::field::Field;
+use crate::kernel::hierarchy::Name;
+use crate::task::Handle;
+use crate::value::{Shape, Value};
+use crate::variable::{Memory, OnNet};
+
+impl<T: Value> Field for Memory<T> {
+    type Init = Self;
+
+    fn from_init(memory: Self) -> Self {
+        memory
+    }
+
+    fn declare(&self, name: Name, elaborator: &mut Elaborator) {
+        elaborator.net(name, self.net(), || Shape::Opaque);
+        self.declare_traces();
+    }
+}
+
+impl<T: Value> Handle for Memory<T> {}

@@ -1,0 +1,84 @@
+//! Showing chosen words in waveforms.
+
+use std::panic::Location;
+
+use super::contents::Contents;
+use super::{Address, Memory};
+use crate::kernel::ErrorKind;
+use crate::kernel::context::{self, raise};
+use crate::kernel::hierarchy::Role;
+use crate::kernel::net::{NONE, Side, flag};
+use crate::value::Value;
+use crate::variable::wide::Bound;
+
+/// Each traced word is a signal, so tracing all of a huge memory would exhaust the machine's.
+const MOST_TRACED: usize = 65_536;
+
+impl<T: Value> Memory<T> {
+    /// Shows these words in waveforms, as `name[address]`. Other words are left out.
+    ///
+    /// Call it before the run: in a `#[connect]` function of the memory's module or of any module above it.
+    ///
+    /// # Panics
+    /// If the run has begun, or this makes more than 65,536 words of one memory.
+    #[track_caller]
+    pub fn trace(&self, addresses: impl IntoIterator<Item: Address>) {
+        let site = Location::caller();
+        if self.core().is_some_and(|core| core.started.get()) {
+            let summary = format!("words of {} were chosen for tracing after the run had begun", self.describe());
+            raise(self.error(ErrorKind::Misuse, summary, site).fix("call `trace` in a `#[connect]` function"));
+        }
+        let mut added = Vec::new();
+        for address in addresses {
+            let address = self.check(address, "traced", site);
+            let traces = &mut *self.contents.traces.borrow_mut();
+            traces.entry(address).or_insert_with(|| {
+                added.push(address);
+                Bound::new(self.contents.words.borrow().get(address))
+            });
+            if traces.len() > MOST_TRACED {
+                let summary = format!("more than {MOST_TRACED} words of {} were chosen for tracing", self.describe());
+                raise(self.error(ErrorKind::Misuse, summary, site).fix("trace only the words that you will look at"));
+            }
+        }
+        self.declare_words(added);
+    }
+
+    /// Names the words that were chosen before the memory itself had a name.
+    pub(crate) fn declare_traces(&self) {
+        self.declare_words(self.contents.traces.borrow().keys().copied());
+    }
+
+    fn declare_words(&self, addresses: impl IntoIterator<Item = u64>) {
+        let Some(core) = context::find(self.net.home.get()).filter(|_| self.net.id.get() != NONE) else { return };
+        let (hierarchy, traces) = (&mut *core.hierarchy.borrow_mut(), self.contents.traces.borrow());
+        let memory = &hierarchy.declarations[hierarchy.best_declaration[self.net.id.get() as usize] as usize];
+        let (scope, name) = (memory.scope, memory.name.clone());
+        for address in addresses {
+            let net = &traces[&address].net;
+            if net.home.replace(core.id) != core.id {
+                let place = hierarchy.declare(scope, format!("{name}[{address}]").into(), Role::Internal, T::shape);
+                hierarchy.bind(place, net);
+            }
+        }
+    }
+}
+
+impl<T: Value> Contents<T> {
+    #[inline(never)]
+    pub(super) fn refresh_trace(&self, address: u64) {
+        let traces = self.traces.borrow();
+        let Some(copy) = traces.get(&address) else { return };
+        let word = self.words.borrow().get(address);
+        if copy.net.has(flag::TRACED) {
+            copy.store(Side::Present, word);
+            context::with_current(|core| core.kernel_wrote(&copy.net));
+        } else {
+            copy.restart(word);
+        }
+    }
+
+    pub(super) fn refresh_traces(&self) {
+        self.traces.borrow().keys().for_each(|&address| self.refresh_trace(address));
+    }
+}

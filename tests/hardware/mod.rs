@@ -1,0 +1,5 @@
+//! Memories, shared nets and bundles.
+
+mod memory;
+mod memory_files;
+mod support;
