@@ -1,5 +1,6 @@
 //! The macros of `deltacycle`. Depend on that crate, which re-exports and documents them.
 
+mod bundle;
 mod krate;
 mod module;
 mod syntax;
@@ -17,6 +18,12 @@ use proc_macro::TokenStream;
 #[proc_macro_derive(Value)]
 pub fn derive_value(input: TokenStream) -> TokenStream {
     value::derive(read(input)).into()
+}
+
+#[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
+#[proc_macro_attribute]
+pub fn bundle(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    bundle::attribute(arguments.into(), item.into()).into()
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]

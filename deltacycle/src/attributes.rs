@@ -73,6 +73,47 @@
 #[doc(alias("SC_MODULE", "connect", "init", "param", "state"))]
 pub use deltacycle_macros::module;
 
+/// Makes a struct a group of ports, which modules hold as one field and connect in one call.
+///
+/// Write the directions as one end sees them. The other end holds a [`Flipped`](crate::Flipped) one, and a monitor a
+/// [`Passive`](crate::Passive) one.
+///
+/// ```
+/// use deltacycle::prelude::*;
+///
+/// #[bundle]
+/// struct Stream<T: Value> {
+///     valid: Output<bool>,
+///     ready: Input<bool>,
+///     data: Output<T>,
+/// }
+///
+/// #[module]
+/// struct Double {
+///     input: Flipped<Stream<u8>>,
+///     output: Stream<u8>,
+/// }
+///
+/// #[module]
+/// impl Double {
+///     #[process(comb)]
+///     fn pass(&self) {
+///         self.output.valid.set(self.input.valid.get());
+///         self.output.data.set(self.input.data.get().wrapping_mul(2));
+///         self.input.ready.set(self.output.ready.get());
+///     }
+/// }
+///
+/// let (first, second) = (Double::new(), Double::new());
+/// first.output.connect(&second.input);
+/// ```
+///
+/// A field is a port, another bundle, or an array, `Vec` or `Option` of those. `#[init]` and `#[param]` work as in a
+/// [`#[module]`](macro@crate::module). The struct gets `new`, `Clone`, [`Bundle`](crate::Bundle) and
+/// [`Handle`](crate::Handle), and `Default` if it has no parameters.
+#[doc(alias("interface", "Signature"))]
+pub use deltacycle_macros::bundle;
+
 /// Marks a method of a [`#[module]`](macro@crate::module) impl as hardware, which only the kernel calls.
 ///
 /// | Form | Runs | Its writes |

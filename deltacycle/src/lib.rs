@@ -18,9 +18,10 @@ mod wave;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use attributes::{module, process, task, test};
+pub use attributes::{bundle, module, process, task, test};
 pub use kernel::{EnterGuard, Error, ErrorKind, Failure, Interrupt, Kernel, KernelState, Limit, TaskError, TaskState};
 pub use kernel::{TimeUnit, Timescale, finish};
+pub use module::{Bundle, Flipped, Passive};
 pub use module::{Field, Instance, Module};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};

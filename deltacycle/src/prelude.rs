@@ -1,7 +1,7 @@
 //! What nearly every model and testbench needs: `use deltacycle::prelude::*;`.
 
-pub use crate::Memory;
 pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, cat, signed_bits};
+pub use crate::{Bundle, Flipped, Memory, Passive, bundle};
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};

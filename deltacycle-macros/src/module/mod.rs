@@ -1,7 +1,7 @@
 //! `#[module]`, on a struct and on its impl.
 
 mod behavior;
-mod structure;
+pub(crate) mod structure;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;

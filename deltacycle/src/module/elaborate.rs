@@ -4,6 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
 
+use super::bundle::Facing;
 use super::field::Field;
 use super::processes::Processes;
 use super::traits::Module;
@@ -64,13 +65,21 @@ pub struct Elaborator {
     scope: Option<u32>,
     /// How many instances enclose the field.
     depth: usize,
+    pub(super) facing: Facing,
     signals: Vec<(u32, Rc<dyn DeclaredSignal>)>,
     instances: Vec<(u32, Box<dyn DeclaredInstance>)>,
 }
 
 impl Elaborator {
     pub(super) fn marking() -> Self {
-        Self { core: None, scope: None, depth: 0, signals: Vec::new(), instances: Vec::new() }
+        Self {
+            core: None,
+            scope: None,
+            depth: 0,
+            facing: Facing::default(),
+            signals: Vec::new(),
+            instances: Vec::new(),
+        }
     }
 
     pub(super) fn element_name(&self, name: &str, index: usize) -> Name {
@@ -79,6 +88,7 @@ impl Elaborator {
 
     pub(crate) fn signal<T: Value>(&mut self, name: Name, role: Role, signal: &Signal<T>) {
         let Some(core) = &self.core else { return signal.port.place.set(UNELABORATED) };
+        let role = self.facing.role(role);
         let place = core.hierarchy.borrow_mut().declare(self.scope, name, role, T::shape);
         signal.port.place.set(place);
         signal.port.root().class().child_inputs += u32::from(role == Role::Input && self.depth > 1);

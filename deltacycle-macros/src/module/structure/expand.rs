@@ -16,7 +16,11 @@ pub(super) fn module(item: &ItemStruct, fields: &[Field], valid: bool) -> TokenS
     quote!(#item #constructor #default #module)
 }
 
-fn constructor(ItemStruct { vis, ident, generics, .. }: &ItemStruct, fields: &[Field], valid: bool) -> TokenStream {
+pub(crate) fn constructor(
+    ItemStruct { vis, ident, generics, .. }: &ItemStruct,
+    fields: &[Field],
+    valid: bool,
+) -> TokenStream {
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let (params, others): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.is_param());
     let arguments = params.iter().map(|Field { name, ty, cfgs, .. }| quote!(#(#cfgs)* #name: #ty));
@@ -25,7 +29,7 @@ fn constructor(ItemStruct { vis, ident, generics, .. }: &ItemStruct, fields: &[F
     let body = if valid { quote!(Self { #(#initializers,)* }) } else { quote!(loop {}) };
     quote! {
         impl #impl_generics #ident #type_generics #where_clause {
-            /// Builds the module, with every signal at its start value.
+            /// Builds it, with every signal at its start value.
             #[must_use]
             #[allow(dead_code, clippy::too_many_arguments)]
             #vis fn new(#(#arguments),*) -> Self {
@@ -35,7 +39,7 @@ fn constructor(ItemStruct { vis, ident, generics, .. }: &ItemStruct, fields: &[F
     }
 }
 
-fn default(ItemStruct { ident, generics, .. }: &ItemStruct) -> TokenStream {
+pub(crate) fn default(ItemStruct { ident, generics, .. }: &ItemStruct) -> TokenStream {
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     quote! {
         #[automatically_derived]

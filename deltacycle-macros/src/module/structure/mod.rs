@@ -1,7 +1,7 @@
 //! `#[module] struct`: the constructor, and the declaration of the fields.
 
-mod expand;
-mod field;
+pub(crate) mod expand;
+pub(crate) mod field;
 
 use proc_macro2::TokenStream;
 use syn::{Error, Fields, ItemStruct};
