@@ -8,6 +8,7 @@ mod kernel;
 mod module;
 pub mod prelude;
 pub mod sim_model;
+mod sync;
 mod task;
 mod testbench;
 pub mod value;
@@ -23,6 +24,9 @@ pub use kernel::{EnterGuard, Error, ErrorKind, Failure, Interrupt, Kernel, Kerne
 pub use kernel::{TimeUnit, Timescale, finish};
 pub use module::{Bundle, Flipped, Passive};
 pub use module::{Field, Instance, Module};
+pub use sync::{Blocking, BoxedWait, WaitSet, Winner, all_of, all_of_in_order, any_of};
+pub use sync::{Container, CreditPool, Event, EventWait, Get, Lock, Permit, Put, Queue, Request, Semaphore};
+pub use task::{Elapsed, Ended, GroupError, TaskGroup, timeout};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
 pub use variable::{Address, Memory};

@@ -5,6 +5,7 @@ use std::task::{Context, Poll};
 
 use super::Site;
 use super::context;
+use super::level::Need;
 use super::state::Core;
 use super::waiter::{TaskRecord, Wait, WaitState};
 
@@ -23,6 +24,12 @@ pub(crate) trait Block {
 
     /// Completes, now that `wait` has fired and its task runs.
     fn resume(&mut self, wait: &Wait) -> Self::Output;
+
+    /// The state that it waits for, if that is something an `all_of` can look at. `None` for a happening, such as
+    /// an edge, which counts as ready once it has fired.
+    fn need(&self, _core: &Core) -> Option<Need> {
+        None
+    }
 }
 
 /// The kernel and the task that are polling a future made at `site`, or `None` if the task must first yield to an

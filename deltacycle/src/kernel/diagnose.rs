@@ -147,7 +147,7 @@ impl Core {
     }
 
     pub(super) fn unobserved_error(&self, task: &TaskRecord) -> Error {
-        let cause = match &*task.error.borrow() {
+        let cause = match task.error() {
             Some(TaskError::Failed(failure)) => failure.to_string(),
             _ => String::new(),
         };
@@ -162,7 +162,7 @@ impl Core {
     pub(crate) fn with_blocked_tasks(&self, error: Error) -> Error {
         let tasks = self.live_tasks();
         let blocked = || tasks.iter().filter(|task| !task.is_process() && task.state.get() == TaskState::Pending);
-        let describe = |wait: &std::rc::Rc<Wait>| match &*wait.source.borrow() {
+        let describe = |wait: &std::rc::Rc<Wait>| match wait.source() {
             Some(source) => format!("{} ({})", source.describe(wait), wait.site.get()),
             None => format!("time {} ({})", wait.key.get(), wait.site.get()),
         };
@@ -179,7 +179,7 @@ impl Core {
             }
         };
         let waits = blocked().flat_map(|task| task.waits.borrow().clone());
-        let signals = waits.flat_map(|wait| wait.source.borrow().as_ref().map(|s| s.signals()).unwrap_or_default());
+        let signals = waits.flat_map(|wait| wait.source().map(|s| s.signals()).unwrap_or_default());
         error.details(blocked().map(line)).involving(signals)
     }
 }

@@ -105,6 +105,7 @@ impl Core {
     }
 
     /// The time `delay` ticks from now.
+    #[inline]
     pub(crate) fn time_after(&self, delay: u64, site: Site) -> u64 {
         self.now.get().checked_add(delay).filter(|&time| time <= super::LAST_TIME).unwrap_or_else(|| {
             let error = self.error(ErrorKind::Misuse, format!("a delay of {delay} ticks overflows the time"));

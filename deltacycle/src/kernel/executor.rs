@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
-use std::task::{Context, Poll};
+use std::task::{Poll, Waker};
 
 use super::Site;
 use super::actor::Actor;
 use super::context::raise;
 use super::outcome::{TaskError, TaskState};
 use super::state::{Core, Timer};
-use super::waiter::{TaskFuture, TaskName, TaskRecord, Wait, WaitState};
+use super::waiter::{Content, TaskFuture, TaskName, TaskRecord, Wait, WaitState};
 
 impl Core {
     /// Creates a task, which does not run until woken.
@@ -25,15 +25,10 @@ impl Core {
         let table = &mut *self.tasks.borrow_mut();
         let slot = table.free.pop().unwrap_or_else(|| {
             table.slots.push(None);
-            table.slots.len() - 1
+            u32::try_from(table.slots.len() - 1).expect("fewer than 2^32 tasks are alive")
         });
-        let id = table.next_id;
-        table.next_id += 1;
-        let number = table.next_number;
-        table.next_number += u64::from(name.is_none());
         let task = Rc::new(TaskRecord {
-            future: Cell::new(Some(future)),
-            waker: self.new_waker(slot, id),
+            content: Cell::new(Content::Future(future)),
             queue: self.queue.clone(),
             ticket: Cell::new(0),
             priority,
@@ -41,22 +36,24 @@ impl Core {
             state: Cell::new(TaskState::Init),
             waits: RefCell::default(),
             spare: Cell::new(None),
-            active_scope: Cell::new(0),
             has_throw: Cell::new(false),
-            thrown: RefCell::default(),
-            scopes: RefCell::default(),
-            error: RefCell::default(),
-            value: RefCell::default(),
             wants_value: Cell::new(false),
             handles: Cell::new(0),
-            on_end: OnceCell::new(),
-            name: name.map_or(TaskName::Numbered(number), TaskName::Given),
-            id,
+            name: match name {
+                Some(Cow::Borrowed(name)) => TaskName::Given(name),
+                _ => TaskName::Numbered(table.next_number),
+            },
+            id: table.next_id,
             slot,
-            home: self.id,
             spawned_at,
+            cold: OnceCell::new(),
         });
-        table.slots[slot] = Some(task.clone());
+        table.next_id += 1;
+        table.next_number += u64::from(name.is_none());
+        if let Some(Cow::Owned(name)) = name {
+            task.cold().name.get_or_init(|| name.into());
+        }
+        table.slots[slot as usize] = Some(task.clone());
         task
     }
 
@@ -83,7 +80,7 @@ impl Core {
     /// Runs a task or an async process until it awaits or ends.
     #[inline]
     pub(super) fn poll_task(&self, task: &Rc<TaskRecord>) {
-        let Some(mut future) = task.future.take() else { return };
+        let Content::Future(mut future) = task.content.take() else { unreachable!("only a live task is queued") };
         *self.running.borrow_mut() = Some(task.clone());
         task.actor.make_current();
         self.count_spin(None);
@@ -93,12 +90,12 @@ impl Core {
         }
         if task.has_throw.get() && !is_caught(task) {
             drop(future);
-            self.end_task(task, task.thrown.take());
-        } else if let Poll::Ready(result) = future.as_mut().poll(&mut Context::from_waker(&task.waker)) {
+            self.end_task(task, task.cold().thrown.take());
+        } else if let Poll::Ready(result) = self.with_waker(task, |cx| future.as_mut().poll(cx)) {
             drop(future);
             self.end_task(task, result.err().map(TaskError::Failed));
         } else {
-            task.future.set(Some(future));
+            task.content.set(Content::Future(future));
             task.state.set(TaskState::Pending);
             if task.has_throw.get() {
                 deliver(task);
@@ -120,19 +117,21 @@ impl Core {
 
     fn retire(&self, task: &Rc<TaskRecord>, error: Option<TaskError>) {
         task.state.set(if error.is_some() { TaskState::Failed } else { TaskState::Returned });
-        task.error.replace(error);
+        if let Some(error) = error {
+            task.cold().error.get_or_init(|| error);
+        }
         task.has_throw.set(false);
         task.leave_run_queue();
         // Waits whose futures were leaked, or moved out of the task.
         withdraw_waits(task, |_| true);
-        task.scopes.take();
         task.spare.take();
         let mut table = self.tasks.borrow_mut();
-        table.slots[task.slot] = None;
+        table.slots[task.slot as usize] = None;
         table.free.push(task.slot);
         drop(table);
-        if let Some(hook) = task.on_end.get() {
-            hook.task_ended();
+        if let Some(cold) = task.cold.get() {
+            cold.scopes.take();
+            cold.on_end.get().inspect(|hook| hook.task_ended(task));
         }
     }
 
@@ -164,7 +163,7 @@ impl Core {
             // Nobody may be handed what another's guard releases.
             tasks.iter().for_each(|task| withdraw_waits(task, |_| true));
             for task in &tasks {
-                drop(task.future.take());
+                drop(task.content.take());
                 self.retire(task, Some(TaskError::Killed));
             }
         }
@@ -174,23 +173,38 @@ impl Core {
     }
 }
 
+#[inline]
 fn withdraw_waits(task: &TaskRecord, chosen: impl Fn(&Wait) -> bool) {
+    if task.waits.borrow().is_empty() {
+        return;
+    }
     let waits: Vec<_> = task.waits.borrow().iter().filter(|wait| chosen(wait)).cloned().collect();
+    // A future that outlives its wait must be polled again to begin another.
+    let listeners: Vec<_> = waits.iter().filter_map(|wait| wait.take_listener()).collect();
     Wait::withdraw_all(&waits);
+    listeners.into_iter().for_each(Waker::wake);
+}
+
+fn is_catchable(task: &TaskRecord) -> bool {
+    matches!(*task.cold().thrown.borrow(), Some(TaskError::Interrupted(_)))
 }
 
 /// Whether an `interruptible` scope has been told to take the pending throw.
 fn is_caught(task: &TaskRecord) -> bool {
-    matches!(*task.thrown.borrow(), Some(TaskError::Interrupted(_)))
-        && task.scopes.borrow().iter().any(|scope| scope.state.get() == WaitState::Fired)
+    is_catchable(task) && task.cold().scopes.borrow().iter().any(|scope| scope.state.get() == WaitState::Fired)
 }
 
 /// Takes the task out of whatever the throw abandons, and wakes it.
 fn deliver(task: &Rc<TaskRecord>) {
-    let catchable = matches!(*task.thrown.borrow(), Some(TaskError::Interrupted(_)));
-    let scope = task.scopes.borrow().last().cloned().filter(|_| catchable);
+    let scope = task.cold().scopes.borrow().last().cloned().filter(|_| is_catchable(task));
+    if let Some(scope) = scope.as_ref().filter(|scope| scope.state.get() == WaitState::Fired) {
+        // It has been told, but its future is put aside and not polled; else the task would spin.
+        scope.state.set(WaitState::Over);
+        task.cold().scopes.borrow_mut().pop();
+        return deliver(task);
+    }
     task.leave_run_queue();
-    withdraw_waits(task, |wait| scope.as_ref().is_none_or(|scope| wait.scope.get() == scope.key.get()));
+    withdraw_waits(task, |wait| scope.as_ref().is_none_or(|scope| wait.scope() == scope.key.get()));
     if let Some(scope) = scope {
         scope.fire();
     }
@@ -200,13 +214,10 @@ fn deliver(task: &Rc<TaskRecord>) {
 impl TaskRecord {
     /// Interrupts or kills. A kill overtakes an undelivered interrupt; nothing else overtakes anything.
     pub(crate) fn throw(self: &Rc<Self>, throw: TaskError) -> bool {
-        let accepted = match *self.thrown.borrow() {
-            None => !self.is_done(),
-            Some(TaskError::Interrupted(_)) => !self.is_done() && matches!(throw, TaskError::Killed),
-            Some(_) => false,
-        };
+        let overtakes = || is_catchable(self) && matches!(throw, TaskError::Killed);
+        let accepted = !self.is_done() && (!self.has_throw.get() || overtakes());
         if accepted {
-            self.thrown.replace(Some(throw));
+            self.cold().thrown.replace(Some(throw));
             self.has_throw.set(true);
             // A running task meets it at its next await.
             if self.state.get() != TaskState::Running {

@@ -15,6 +15,7 @@ mod error;
 mod executor;
 mod handle;
 pub(crate) mod hierarchy;
+pub(crate) mod level;
 mod limit;
 pub(crate) mod net;
 pub(crate) mod observer;

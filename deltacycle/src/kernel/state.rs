@@ -16,6 +16,7 @@ use super::outcome::KernelState;
 use super::timers::{Cancellable, Timers};
 use super::timescale::Timescale;
 use super::waiter::{RunQueue, TaskRecord, Wait};
+use super::waker::LentWaker;
 
 /// Something that happens at the very start of a slot, such as a clock's edge.
 pub(crate) trait Alarm {
@@ -48,7 +49,7 @@ pub(crate) struct Inbox {
 #[derive(Default)]
 pub(crate) struct TaskTable {
     pub(crate) slots: Vec<Option<Rc<TaskRecord>>>,
-    pub(crate) free: Vec<usize>,
+    pub(crate) free: Vec<u32>,
     pub(crate) next_id: u64,
     pub(crate) next_number: u64,
     pub(crate) scopes_opened: u64,
@@ -100,6 +101,7 @@ pub(crate) struct Core {
 
     pub(crate) timers: RefCell<Timers<Timer>>,
     pub(crate) queue: Rc<RunQueue>,
+    pub(super) spare_waker: Cell<Option<Box<LentWaker>>>,
     pub(crate) inbox: Arc<Inbox>,
     pub(crate) tasks: RefCell<TaskTable>,
     pub(crate) main: RefCell<Option<Rc<TaskRecord>>>,
@@ -115,8 +117,9 @@ pub(crate) struct Core {
 
 impl Core {
     pub(super) fn new() -> Self {
+        let id = Actor::tasks(Actor::reserve(1));
         Self {
-            id: Actor::tasks(Actor::reserve(1)),
+            id,
             state: Cell::new(KernelState::Init),
             started: Cell::new(false),
             now: Cell::new(0),
@@ -138,7 +141,8 @@ impl Core {
             deltas_observed: Cell::new(false),
             unreported: RefCell::default(),
             timers: RefCell::default(),
-            queue: Rc::default(),
+            queue: Rc::new(RunQueue::new(id)),
+            spare_waker: Cell::new(None),
             inbox: Arc::default(),
             tasks: RefCell::default(),
             main: RefCell::default(),

@@ -51,7 +51,7 @@ impl<T> Generator<T> {
     /// Runs the generator to its next value; `None` once it has returned.
     ///
     /// If this is cancelled, no value is lost: the next call carries on from the same place.
-    #[expect(clippy::should_implement_trait, reason = "it is the async counterpart of `Iterator::next`")]
+    #[allow(clippy::should_implement_trait, reason = "it is the async counterpart of `Iterator::next`")]
     pub fn next(&mut self) -> impl Future<Output = Option<T>> + Unpin {
         poll_fn(|cx| self.poll_next(cx))
     }

@@ -40,7 +40,7 @@ pub fn interruptible<F: IntoFuture>(future: F) -> impl Future<Output = Result<F:
             if let Some(interrupt) = scope.catch() {
                 return Poll::Ready(Err(interrupt));
             }
-            let task = &scope.0.task;
+            let task = scope.0.task.cold();
             scope.0.listen(cx.waker());
             let outer = task.active_scope.replace(scope.0.key.get());
             let poll = future.as_mut().poll(cx);
@@ -61,17 +61,23 @@ impl Scope {
         let mut table = core.tasks.borrow_mut();
         table.scopes_opened += 1;
         scope.key.set(table.scopes_opened);
-        task.scopes.borrow_mut().push(scope.clone());
+        task.cold().scopes.borrow_mut().push(scope.clone());
         Poll::Ready(Self(scope))
     }
 
     fn catch(&self) -> Option<Interrupt> {
-        if self.0.state.replace(WaitState::Waiting) != WaitState::Fired {
-            return None;
-        }
         let task = &self.0.task;
-        let Some(TaskError::Interrupted(interrupt)) = task.thrown.borrow().clone() else { return None };
-        task.thrown.take();
+        match self.0.state.replace(WaitState::Waiting) {
+            WaitState::Waiting => return None,
+            WaitState::Fired => {}
+            WaitState::Over => {
+                // An interrupt passed it by while nothing polled it.
+                task.cold().scopes.borrow_mut().push(self.0.clone());
+                return None;
+            }
+        }
+        let Some(TaskError::Interrupted(interrupt)) = task.cold().thrown.borrow().clone() else { return None };
+        task.cold().thrown.take();
         task.has_throw.set(false);
         Some(interrupt)
     }
@@ -79,7 +85,7 @@ impl Scope {
 
 impl Drop for Scope {
     fn drop(&mut self) {
-        let mut scopes = self.0.task.scopes.borrow_mut();
+        let mut scopes = self.0.task.cold().scopes.borrow_mut();
         if let Some(place) = scopes.iter().rposition(|scope| Rc::ptr_eq(scope, &self.0)) {
             scopes.remove(place);
         }

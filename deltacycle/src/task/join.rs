@@ -1,6 +1,5 @@
 //! Waiting for a task to end, and getting its value.
 
-use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -9,19 +8,20 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+use super::joiners::Joiners;
 use super::reference::TaskRef;
 use crate::kernel::block::{Block, Enlisted};
 use crate::kernel::context::{misuse, raise};
+use crate::kernel::level::Need;
 use crate::kernel::state::Core;
-use crate::kernel::wait_list::WaitList;
-use crate::kernel::waiter::{EndHook, TaskRecord, Wait, WaitSource};
+use crate::kernel::waiter::{Content, TaskRecord, Wait};
 use crate::kernel::{Site, TaskError};
 
 /// The owner's handle to a spawned task. Await it for the task's value; drop it and the task runs on.
 ///
 /// It derefs to a [`TaskRef`], which has the rest: the name, the state, `interrupt` and `kill`.
 pub struct Task<T> {
-    join: Join,
+    pub(crate) ended: Ended,
     value: PhantomData<fn() -> T>,
 }
 
@@ -30,7 +30,7 @@ impl<T: 'static> Task<T> {
     pub(super) fn new(task: Rc<TaskRecord>) -> Self {
         task.wants_value.set(true);
         let site = task.spawned_at;
-        Self { join: Join::new(TaskRef::new(task), site), value: PhantomData }
+        Self { ended: Ended::new(TaskRef::new(task), site), value: PhantomData }
     }
 
     /// A handle that can be cloned and given to other tasks.
@@ -51,16 +51,22 @@ impl<T: 'static> Task<T> {
     where
         T: Clone,
     {
-        if let Some(error) = self.error() {
-            return Err(error);
-        }
-        let value = self.0.value.borrow().as_ref().and_then(|value| value.downcast_ref()).cloned();
-        value.map_or_else(|| self.value_is_gone(Location::caller()), Ok)
+        let site = Location::caller();
+        self.outcome()?;
+        let value = self.take_value().unwrap_or_else(|| self.value_is_gone(site));
+        self.0.content.set(Content::Value(Box::new(value.clone())));
+        Ok(value)
     }
 
     /// The value, if the task has returned one and it is still here.
     pub(crate) fn take_value(&self) -> Option<T> {
-        Some(*self.0.value.take()?.downcast().ok()?)
+        let Content::Value(value) = self.is_done().then(|| self.0.content.take())? else { return None };
+        value.downcast().ok().map(|value| *value)
+    }
+
+    /// What awaiting a task that has ended gives.
+    pub(crate) fn take_result(&self) -> Result<T, TaskError> {
+        self.outcome().map(|()| self.take_value().unwrap_or_else(|| self.value_is_gone(self.ended.block.site)))
     }
 
     fn value_is_gone(&self, site: Site) -> ! {
@@ -72,7 +78,7 @@ impl<T> Deref for Task<T> {
     type Target = TaskRef;
 
     fn deref(&self) -> &TaskRef {
-        &self.join.block.task
+        &self.ended.block.task
     }
 }
 
@@ -81,9 +87,8 @@ impl<T: 'static> Future for Task<T> {
 
     #[track_caller]
     fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let site = Location::caller();
-        self.join.block.site = site;
-        Pin::new(&mut self.join).poll(cx).map_ok(|()| self.take_value().unwrap_or_else(|| self.value_is_gone(site)))
+        self.ended.block.site = Location::caller();
+        Pin::new(&mut self.ended).poll(cx).map(|()| self.take_result())
     }
 }
 
@@ -91,7 +96,9 @@ impl<T> Drop for Task<T> {
     #[inline]
     fn drop(&mut self) {
         self.0.wants_value.set(false);
-        drop(self.0.value.take());
+        if self.is_done() {
+            drop(self.0.content.take());
+        }
     }
 }
 
@@ -102,97 +109,99 @@ impl<T> fmt::Debug for Task<T> {
 }
 
 impl TaskRef {
-    /// Waits until the task has ended and released its guards. This counts as observing a failure.
+    /// Waits until the task has ended and released its guards, and says how it went. This observes a failure.
     #[track_caller]
     pub fn join(&self) -> Join {
-        Join::new(self.clone(), Location::caller())
+        Join(self.ended())
+    }
+
+    /// Like [`join`](Self::join), but leaves a failure for the task's owner or group to observe.
+    #[track_caller]
+    pub fn ended(&self) -> Ended {
+        Ended::new(self.clone(), Location::caller())
+    }
+
+    #[track_caller]
+    pub(crate) fn outcome(&self) -> Result<(), TaskError> {
+        self.error().map_or(Ok(()), Err)
     }
 }
 
 /// The wait that [`TaskRef::join`] returns.
-#[must_use = "a wait does nothing until it is awaited"]
-pub struct Join {
-    pub(crate) block: JoinBlock,
-    enlisted: Enlisted,
-}
-
-impl Join {
-    #[inline]
-    fn new(task: TaskRef, site: Site) -> Self {
-        Self { block: JoinBlock { task, site }, enlisted: Enlisted::default() }
-    }
-}
+#[derive(Debug)]
+#[must_use = "a wait does nothing unless awaited"]
+pub struct Join(pub(crate) Ended);
 
 impl Future for Join {
     type Output = Result<(), TaskError>;
 
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let this = self.get_mut();
-        this.enlisted.poll(&mut this.block, cx)
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        Pin::new(&mut self.0).poll(cx).map(|()| self.0.block.task.outcome())
     }
 }
 
-impl fmt::Debug for Join {
+/// The wait that [`TaskRef::ended`] returns.
+#[must_use = "a wait does nothing unless awaited"]
+pub struct Ended {
+    pub(crate) block: EndBlock,
+    enlisted: Enlisted,
+}
+
+impl Ended {
+    #[inline]
+    fn new(task: TaskRef, site: Site) -> Self {
+        Self { block: EndBlock { task, site }, enlisted: Enlisted::default() }
+    }
+}
+
+impl Future for Ended {
+    type Output = ();
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
+        let Self { block, enlisted } = self.get_mut();
+        enlisted.poll(block, cx)
+    }
+}
+
+impl fmt::Debug for Ended {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Join").field(&self.block.task).finish()
+        f.debug_tuple("Ended").field(&self.block.task).finish()
     }
 }
 
-pub(crate) struct JoinBlock {
-    task: TaskRef,
+pub(crate) struct EndBlock {
+    pub(crate) task: TaskRef,
     site: Site,
 }
 
-impl Block for JoinBlock {
-    type Output = Result<(), TaskError>;
+impl Block for EndBlock {
+    type Output = ();
 
     fn site(&self) -> Site {
         self.site
     }
 
-    fn try_now(&mut self, core: &Core) -> Option<Self::Output> {
-        if !core.id.is(self.task.0.home) {
-            raise(core.foreign_error("a task", Some(self.site)));
-        }
-        self.task.is_done().then(|| self.task.error().map_or(Ok(()), Err))
+    fn try_now(&mut self, core: &Core) -> Option<()> {
+        self.check_kernel(core);
+        self.task.is_done().then_some(())
     }
 
     fn enlist(&mut self, _: &Core, wait: &Rc<Wait>) {
-        let joiners = Joiners::of(&self.task.0);
-        joiners.waiting.push(wait, ());
-        wait.set_source(joiners);
+        Need::of(Joiners::of(&self.task.0)).enlist(wait);
     }
 
-    fn resume(&mut self, _: &Wait) -> Self::Output {
-        self.task.error().map_or(Ok(()), Err)
-    }
-}
+    fn resume(&mut self, _: &Wait) {}
 
-/// Those who wait for one task.
-struct Joiners {
-    name: String,
-    waiting: WaitList,
-}
-
-impl Joiners {
-    fn of(task: &TaskRecord) -> Rc<Self> {
-        let hook = task.on_end.get_or_init(|| Rc::new(Self { name: task.name().into(), waiting: WaitList::default() }));
-        (hook.clone() as Rc<dyn Any>).downcast().expect("the only end hook is the joiners")
+    fn need(&self, core: &Core) -> Option<Need> {
+        self.check_kernel(core);
+        Some(Need::of(Joiners::of(&self.task.0)))
     }
 }
 
-impl EndHook for Joiners {
-    fn task_ended(&self) {
-        self.waiting.fire_where(|_, ()| true);
-    }
-}
-
-impl WaitSource for Joiners {
-    fn withdraw(&self, _: &Wait, _: bool) {
-        self.waiting.note_withdrawal();
-    }
-
-    fn describe(&self, _: &Wait) -> String {
-        format!("the end of task `{}`", self.name)
+impl EndBlock {
+    fn check_kernel(&self, core: &Core) {
+        if !core.id.is(self.task.0.home()) {
+            raise(core.foreign_error("a task", Some(self.site)));
+        }
     }
 }

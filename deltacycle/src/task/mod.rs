@@ -1,25 +1,30 @@
 //! Tasks: starting them, waiting for them, and cancelling them.
 
 mod generator;
+mod group;
 mod handle;
 mod interruptible;
 mod job;
 mod join;
+mod joiners;
 mod queue;
 mod reference;
 mod run;
 mod sleep;
 pub(crate) mod spawn;
 mod step;
+mod timeout;
 
 pub use generator::{Generator, Yielder, generator};
+pub use group::{GroupError, TaskGroup};
 pub use handle::{Handle, clone_handle};
 pub use interruptible::interruptible;
 pub use job::{Job, JobExt, job};
-pub use join::{Join, Task};
+pub use join::{Ended, Join, Task};
 pub use queue::{ReadyTask, TaskQueue};
 pub use reference::{TaskRef, current_task};
 pub use run::run;
 pub use sleep::{Sleep, now, sleep};
 pub use spawn::{spawn, try_spawn};
 pub use step::{Steps, step};
+pub use timeout::{Elapsed, timeout};

@@ -80,9 +80,9 @@ impl TaskRef {
             let summary = format!("task `{}` has no result yet", self.name());
             misuse(summary, "await the task first, or check `is_done`", Location::caller());
         }
-        let error = self.0.error.borrow().clone();
+        let error = self.0.error().cloned();
         if matches!(error, Some(TaskError::Failed(_)))
-            && let Some(core) = context::find(self.0.home)
+            && let Some(core) = context::find(self.0.home())
         {
             core.unobserved.borrow_mut().remove(&self.0.id);
         }
@@ -106,7 +106,7 @@ impl TaskRef {
     }
 
     fn throw(&self, throw: TaskError, site: Site) -> bool {
-        if let Some(core) = context::current().filter(|core| core.driving.get() && !core.id.is(self.0.home)) {
+        if let Some(core) = context::current().filter(|core| core.driving.get() && !core.id.is(self.0.home())) {
             raise(core.foreign_error("a task", Some(site)));
         }
         self.0.throw(throw)
@@ -124,7 +124,7 @@ impl Drop for TaskRef {
     fn drop(&mut self) {
         self.0.handles.set(self.0.handles.get() - 1);
         if self.state() == TaskState::Failed
-            && let Some(core) = context::find(self.0.home)
+            && let Some(core) = context::find(self.0.home())
         {
             core.check_observable(&self.0);
         }

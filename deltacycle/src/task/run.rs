@@ -5,7 +5,6 @@ use std::panic::Location;
 use super::job::Label;
 use super::join::Task;
 use super::reference::TaskRef;
-use super::sleep::time_after;
 use super::spawn::create_labelled;
 use crate::kernel::context::misuse;
 use crate::kernel::{Error, Kernel, Site};
@@ -83,7 +82,7 @@ impl Kernel {
     #[track_caller]
     pub fn call_later<F: Future + 'static>(&self, ticks: u64, mut future: F) -> Task<F::Output> {
         let label = Label::take_from(&mut future);
-        self.schedule(time_after(&self.core, ticks, Location::caller()), future, label, Location::caller())
+        self.schedule(self.core.time_after(ticks, Location::caller()), future, label, Location::caller())
     }
 
     /// Starts a task at an absolute time.

@@ -6,11 +6,11 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+use crate::kernel::Site;
 use crate::kernel::block::{Block, Enlisted};
-use crate::kernel::context::{self, misuse};
+use crate::kernel::context;
 use crate::kernel::state::Core;
 use crate::kernel::waiter::Wait;
-use crate::kernel::{LAST_TIME, Site};
 
 /// The simulated time, in ticks.
 ///
@@ -81,28 +81,11 @@ impl Block for Delay {
     #[inline]
     fn enlist(&mut self, core: &Core, wait: &Rc<Wait>) {
         if !self.is_deadline {
-            (self.ticks, self.is_deadline) = (time_after(core, self.ticks, self.site), true);
+            (self.ticks, self.is_deadline) = (core.time_after(self.ticks, self.site), true);
         }
         core.fire_at(self.ticks, wait);
     }
 
     #[inline]
     fn resume(&mut self, _: &Wait) {}
-}
-
-#[inline]
-pub(super) fn time_after(core: &Core, ticks: u64, site: Site) -> u64 {
-    if ticks > LAST_TIME - core.now.get() {
-        overflow(ticks, site);
-    }
-    core.now.get() + ticks
-}
-
-#[cold]
-fn overflow(ticks: u64, site: Site) -> ! {
-    misuse(
-        format!("a delay of {ticks} ticks would overflow time, which ends at {LAST_TIME}"),
-        "look for a subtraction that wrapped; to wait for ever, await `std::future::pending()`",
-        site,
-    )
 }

@@ -1,6 +1,5 @@
 //! Turning a future into a task.
 
-use std::any::Any;
 use std::error::Error;
 use std::panic::Location;
 use std::pin::Pin;
@@ -11,7 +10,7 @@ use super::job::Label;
 use super::join::Task;
 use crate::kernel::context;
 use crate::kernel::state::Core;
-use crate::kernel::waiter::TaskRecord;
+use crate::kernel::waiter::{Content, TaskRecord};
 use crate::kernel::{Failure, Site};
 
 /// Starts a task. It first runs once the caller awaits, in the same time slot.
@@ -106,7 +105,7 @@ impl<F: Future, T: 'static, S: Fn(F::Output) -> Result<T, Failure>> Future for B
         let this = self.project();
         let value = (this.split)(ready!(this.future.poll(cx)))?;
         if let Some(task) = running_task_with_owner() {
-            task.value.replace(Some(Box::new(value) as Box<dyn Any>));
+            task.content.set(Content::Value(Box::new(value)));
         }
         Poll::Ready(Ok(()))
     }

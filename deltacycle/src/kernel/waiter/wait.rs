@@ -1,0 +1,213 @@
+//! One thing that a task waits for.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+use std::task::Waker;
+
+use smallvec::SmallVec;
+
+use super::TaskRecord;
+use crate::kernel::Site;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WaitState {
+    Waiting,
+    /// Satisfied, but the task has not resumed yet.
+    Fired,
+    /// Withdrawn, or consumed.
+    Over,
+}
+
+/// Something that tasks wait on.
+pub(crate) trait WaitSource {
+    /// Forgets `wait`, which is already `Over`. If it had fired, takes back whatever came with that.
+    fn withdraw(&self, wait: &Wait, had_fired: bool);
+    /// What the task awaits, as a noun phrase.
+    fn describe(&self, wait: &Wait) -> String;
+    /// The paths of the signals concerned, for a failure report.
+    fn signals(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The waits of one `any_of` or `all_of`, each in a numbered lane.
+#[derive(Default)]
+pub(crate) struct Race {
+    /// Those that are withdrawn at the instant when any other fires.
+    pub(crate) rivals: RefCell<SmallVec<[Rc<Wait>; 4]>>,
+    /// The lanes that have fired, in order.
+    pub(crate) fired: RefCell<SmallVec<[usize; 2]>>,
+    /// Whether something other than the race has withdrawn one of its waits.
+    pub(crate) disturbed: Cell<bool>,
+    /// For an `all_of`: whether everything that it needs is there now.
+    pub(crate) can_finish: RefCell<Option<Box<dyn Fn() -> bool>>>,
+}
+
+pub(crate) struct Wait {
+    pub(crate) task: Rc<TaskRecord>,
+    pub(crate) state: Cell<WaitState>,
+    /// For the source's own use; a timer keeps its deadline here.
+    pub(crate) key: Cell<u64>,
+    /// Also for the source's own use.
+    pub(crate) tag: Cell<u8>,
+    pub(crate) site: Cell<Site>,
+    source: Cell<Option<Rc<dyn WaitSource>>>,
+    /// Its index in the task's `waits`.
+    place: Cell<u32>,
+    cold: OnceCell<Box<Cold>>,
+}
+
+#[derive(Default)]
+struct Cold {
+    race: Cell<Option<Rc<Race>>>,
+    lane: Cell<usize>,
+    /// The `interruptible` scope in which it began.
+    scope: Cell<u64>,
+    /// Only a combinator's own waker; the task's is implied.
+    waker: Cell<Option<Waker>>,
+}
+
+impl Wait {
+    pub(crate) fn new(task: Rc<TaskRecord>, site: Site) -> Rc<Self> {
+        Rc::new(Self {
+            task,
+            state: Cell::new(WaitState::Waiting),
+            key: Cell::new(0),
+            tag: Cell::new(0),
+            site: Cell::new(site),
+            source: Cell::new(None),
+            place: Cell::new(0),
+            cold: OnceCell::new(),
+        })
+    }
+
+    #[inline]
+    pub(super) fn open(&self, site: Site, scope: u64, place: usize) {
+        self.state.set(WaitState::Waiting);
+        self.site.set(site);
+        self.place.set(place as u32);
+        if scope != 0 || self.cold.get().is_some() {
+            self.cold().scope.set(scope);
+        }
+    }
+
+    #[inline(never)]
+    fn cold(&self) -> &Cold {
+        self.cold.get_or_init(Box::default)
+    }
+
+    #[inline]
+    pub(crate) fn is_waiting(&self) -> bool {
+        matches!(self.state.get(), WaitState::Waiting)
+    }
+
+    pub(crate) fn scope(&self) -> u64 {
+        self.cold.get().map_or(0, |cold| cold.scope.get())
+    }
+
+    #[inline]
+    pub(crate) fn set_source(&self, source: Rc<dyn WaitSource>) {
+        self.source.set(Some(source));
+    }
+
+    pub(crate) fn source(&self) -> Option<Rc<dyn WaitSource>> {
+        peek(&self.source)
+    }
+
+    pub(crate) fn enter(&self, race: &Rc<Race>, lane: usize) {
+        self.cold().race.set(Some(race.clone()));
+        self.cold().lane.set(lane);
+    }
+
+    /// False if it is part of an `all_of` that still lacks something else.
+    pub(crate) fn can_finish(&self) -> bool {
+        let race = self.cold.get().and_then(|cold| peek(&cold.race));
+        race.is_none_or(|race| race.can_finish.borrow().as_ref().is_none_or(|can_finish| can_finish()))
+    }
+
+    #[inline]
+    pub(crate) fn listen(&self, waker: &Waker) {
+        let is_own = self.task.is_woken_by(waker);
+        if !is_own || self.cold.get().is_some() {
+            self.cold().waker.set((!is_own).then(|| waker.clone()));
+        }
+    }
+
+    /// The waker of whoever polled it last, unless that was its task itself.
+    pub(crate) fn take_listener(&self) -> Option<Waker> {
+        self.cold.get()?.waker.take()
+    }
+
+    /// Satisfies the wait, wakes its task and withdraws its rivals. Does nothing unless it is waiting.
+    #[inline]
+    pub(crate) fn fire(&self) {
+        if !self.is_waiting() {
+            return;
+        }
+        self.state.set(WaitState::Fired);
+        match self.cold.get() {
+            None => self.task.wake(),
+            Some(cold) => self.fire_cold(cold),
+        }
+    }
+
+    #[inline(never)]
+    fn fire_cold(&self, cold: &Cold) {
+        cold.waker.take().map_or_else(|| self.task.wake(), Waker::wake);
+        if let Some(race) = peek(&cold.race) {
+            race.fired.borrow_mut().push(cold.lane.get());
+            let mut rivals = race.rivals.take();
+            rivals.retain(|rival| !std::ptr::eq(&**rival, self));
+            rivals.iter().for_each(|rival| rival.cold().race.set(None));
+            Self::withdraw_all(&rivals);
+        }
+    }
+
+    /// Takes the wait off its task's list, and returns its source.
+    #[inline]
+    fn close(&self) -> Option<Rc<dyn WaitSource>> {
+        self.state.set(WaitState::Over);
+        let (mut waits, place) = (self.task.waits.borrow_mut(), self.place.get());
+        let last = waits.pop();
+        if let (Some(gap), Some(last)) = (waits.get_mut(place as usize), last) {
+            last.place.set(place);
+            *gap = last;
+        }
+        self.source.take()
+    }
+
+    /// Ends a wait that fired and whose task has now resumed with it.
+    #[inline]
+    pub(crate) fn consume(self: Rc<Self>) {
+        self.close();
+        if let Some(cold) = self.cold.get() {
+            cold.race.set(None);
+        }
+        if Rc::strong_count(&self) == 1 {
+            let task = self.task.clone();
+            task.spare.set(Some(self));
+        }
+    }
+
+    /// Withdraws `waits` together: all are `Over` before any source hears of it, so none is served by another's leaving.
+    pub(crate) fn withdraw_all(waits: &[Rc<Wait>]) {
+        let open = waits.iter().filter(|wait| wait.state.get() != WaitState::Over);
+        let closed: SmallVec<[_; 4]> =
+            open.map(|wait| (wait, wait.state.get() == WaitState::Fired, wait.close())).collect();
+        for (wait, had_fired, source) in closed {
+            if let Some(cold) = wait.cold.get() {
+                cold.race.take().inspect(|race| race.disturbed.set(true));
+                cold.waker.set(None);
+            }
+            if let Some(source) = source {
+                source.withdraw(wait, had_fired);
+            }
+        }
+    }
+}
+
+fn peek<T: Clone>(cell: &Cell<Option<T>>) -> Option<T> {
+    let value = cell.take();
+    cell.set(value.clone());
+    value
+}

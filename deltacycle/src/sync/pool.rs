@@ -1,0 +1,145 @@
+//! Credits that are handed straight to a waiter: the inside of a semaphore, a lock and a credit pool.
+
+use std::cell::Cell;
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::line::Line;
+use super::origin::{Origin, UNBOUNDED};
+use crate::kernel::context::{self, misuse};
+use crate::kernel::level::{Demand, Level};
+use crate::kernel::waiter::{Wait, WaitSource};
+use crate::kernel::{ErrorKind, Site};
+
+const OVERFLOW_FIX: &str = "return each credit once: a `Permit` returns its own when dropped";
+
+pub(super) struct Pool {
+    pub(super) origin: Origin,
+    pub(super) free: Cell<u64>,
+    /// Handed to waiters that have not resumed yet.
+    granted: Cell<u64>,
+    capacity: u64,
+    pub(super) line: Line,
+}
+
+impl Pool {
+    #[track_caller]
+    pub(super) fn new(noun: &'static str, value: u64, capacity: u64) -> Rc<Self> {
+        let origin = Origin::new(noun);
+        origin.check_capacity(capacity);
+        if value > capacity {
+            let summary = format!("a {noun} cannot start with {value} credits when its capacity is {capacity}");
+            misuse(summary, "the arguments are the start value, then the capacity", Location::caller());
+        }
+        Rc::new(Self { origin, free: Cell::new(value), granted: Cell::new(0), capacity, line: Line::default() })
+    }
+
+    pub(super) fn capacity(&self) -> Option<u64> {
+        (self.capacity != UNBOUNDED).then_some(self.capacity)
+    }
+
+    #[inline]
+    pub(super) fn take(&self, amount: u64) -> bool {
+        self.free.get().checked_sub(amount).map(|left| self.free.set(left)).is_some()
+    }
+
+    #[track_caller]
+    pub(super) fn try_get(&self, amount: u64) -> bool {
+        self.origin.check_current();
+        self.origin.check_amount(amount, self.capacity, Location::caller());
+        self.take(amount)
+    }
+
+    #[track_caller]
+    pub(super) fn put(&self, amount: u64) {
+        self.origin.check_current();
+        self.origin.check_amount(amount, self.capacity, Location::caller());
+        if let Err(summary) = self.add(amount) {
+            misuse(summary, OVERFLOW_FIX, Location::caller());
+        }
+    }
+
+    /// A guard's `put`. A destructor must not unwind, so a refusal ends the run once the present task has yielded.
+    #[inline]
+    pub(super) fn release(&self, amount: u64, acquired_at: Site) {
+        let Err(summary) = self.add(amount) else { return };
+        match context::current() {
+            Some(core) => {
+                let error = core.error(ErrorKind::Misuse, summary).at(acquired_at).fix(OVERFLOW_FIX);
+                core.postponed_error.borrow_mut().get_or_insert(error);
+            }
+            None if std::thread::panicking() => {}
+            None => misuse(summary, OVERFLOW_FIX, acquired_at),
+        }
+    }
+
+    #[inline]
+    fn add(&self, amount: u64) -> Result<(), String> {
+        let held = self.free.get() + self.granted.get();
+        if amount > self.capacity - held {
+            let Self { origin, capacity, .. } = self;
+            return Err(format!("returning {amount} to {origin} exceeds its capacity: it holds {held} of {capacity}"));
+        }
+        self.free.set(self.free.get() + amount);
+        self.serve(false);
+        Ok(())
+    }
+
+    #[inline]
+    fn serve(&self, passing_on: bool) {
+        while let Some(wait) = self.line.pop_fitting(self.free.get(), passing_on) {
+            self.free.set(self.free.get() - wait.key.get());
+            self.granted.set(self.granted.get() + wait.key.get());
+            wait.fire();
+        }
+    }
+
+    /// The waiter has resumed, so its grant is now its own.
+    #[inline]
+    pub(super) fn settle(&self, wait: &Wait) {
+        self.granted.set(self.granted.get() - wait.key.get());
+    }
+}
+
+impl Level for Pool {
+    fn is_ready(&self, demand: Demand) -> bool {
+        demand.amount <= self.free.get()
+    }
+
+    fn enlist(&self, wait: &Rc<Wait>, demand: Demand) {
+        self.line.join(wait, demand);
+    }
+
+    #[inline]
+    #[track_caller]
+    fn check(&self, demand: Demand, site: Site) {
+        self.origin.check_amount(demand.amount, self.capacity, site);
+    }
+
+    fn reclaim(&self, wait: &Wait) {
+        self.settle(wait);
+        self.free.set(self.free.get() + wait.key.get());
+    }
+
+    fn pass_on(&self, _: Demand) {
+        self.serve(true);
+    }
+}
+
+impl WaitSource for Pool {
+    fn withdraw(&self, wait: &Wait, had_fired: bool) {
+        if had_fired {
+            self.reclaim(wait)
+        } else {
+            self.line.leave(wait)
+        }
+        self.serve(false);
+    }
+
+    fn describe(&self, wait: &Wait) -> String {
+        match (self.capacity, wait.key.get()) {
+            (1, _) => self.origin.to_string(),
+            (_, amount) => format!("{amount} from {}, which has {} free", self.origin, self.free.get()),
+        }
+    }
+}

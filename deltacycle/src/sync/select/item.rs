@@ -1,0 +1,138 @@
+//! What `any_of` and `all_of` take.
+
+use std::rc::Rc;
+
+use crate::kernel::Site;
+use crate::kernel::block::{Block, Enlisted};
+use crate::kernel::level::Need;
+use crate::kernel::state::Core;
+use crate::kernel::waiter::Wait;
+use crate::sync::{EventWait, Get, Put, Request};
+use crate::task::{Ended, Join, Sleep, Task};
+use crate::variable::{Sample, SignalWait};
+
+/// A wait of the kernel's own, which can be an item of [`any_of`](crate::any_of) and [`all_of`](crate::all_of):
+/// an edge, change or condition of a variable, a sleep, an event, a task, a request for credits, a put or a get.
+///
+/// So is a `&mut` to a [`Task`], a [`Sleep`] or a [`Put`], which is then still there if it loses. The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a single wait, so it cannot be an item of `any_of` or `all_of`",
+    note = "pass a wait such as `event.wait()`, `clk.posedge()` or `queue.get()`; for any other future, `spawn` it and pass the task"
+)]
+#[expect(private_bounds)]
+pub trait Blocking: Future + Unpin + Item {}
+
+/// A future as a `Block` and a step from that block's output to its own. Being private, it seals `Blocking`.
+pub(crate) trait Item: Future {
+    fn site(&self) -> Site;
+    fn try_now(&mut self, core: &Core) -> Option<Self::Output>;
+    fn enlist(&mut self, core: &Core, wait: &Rc<Wait>);
+    fn resume(&mut self, wait: &Wait) -> Self::Output;
+    fn need(&self, core: &Core) -> Option<Need>;
+
+    /// Leaves any line that it joined while it was awaited on its own.
+    fn leave_line(&mut self) {}
+}
+
+macro_rules! items {
+    ($([$($generics:tt)*] $Wait:ty: |$this:ident, $output:pat_param| $block:expr => $finish:expr $(, $enlisted:expr)?;)*) => {$(
+        impl<$($generics)*> Blocking for $Wait {}
+
+        impl<$($generics)*> Item for $Wait {
+            fn site(&self) -> Site {
+                let $this = self;
+                $block.site()
+            }
+
+            fn try_now(&mut self, core: &Core) -> Option<Self::Output> {
+                let $this = self;
+                $block.try_now(core).map(|$output| $finish)
+            }
+
+            fn enlist(&mut self, core: &Core, wait: &Rc<Wait>) {
+                let $this = self;
+                $block.enlist(core, wait);
+            }
+
+            fn resume(&mut self, wait: &Wait) -> Self::Output {
+                let $this = self;
+                let $output = $block.resume(wait);
+                $finish
+            }
+
+            fn need(&self, core: &Core) -> Option<Need> {
+                let $this = self;
+                $block.need(core)
+            }
+
+            $(fn leave_line(&mut self) {
+                let $this = self;
+                $enlisted = Enlisted::default();
+            })?
+        }
+    )*};
+}
+
+items! {
+    [] SignalWait: |wait, output| wait.block => output;
+    [V] Sample<V>: |sample, ()| sample.wait.block => sample.values.take().expect("the edge records the values");
+    [] Sleep: |sleep, output| sleep.block => output;
+    [] &mut Sleep: |sleep, output| sleep.block => output;
+    [] EventWait: |wait, output| wait.block => output;
+    [] Ended: |ended, output| ended.block => output;
+    [] Join: |join, ()| join.0.block => join.0.block.task.outcome();
+    [T: 'static] Task<T>: |task, ()| task.ended.block => task.take_result();
+    [T: 'static] &mut Task<T>: |task, ()| task.ended.block => task.take_result();
+    [T] Request<T>: |request, output| request.block => output, request.enlisted;
+    [T] Get<T>: |get, output| get.block => output, get.enlisted;
+    [T] Put<T>: |put, output| put.block => output, put.enlisted;
+    [T] &mut Put<T>: |put, output| put.block => output, put.enlisted;
+}
+
+/// An item and the place for its output, with both types hidden.
+pub(crate) trait Entrant {
+    fn site(&self) -> Site;
+    fn try_now(&mut self, core: &Core) -> bool;
+    fn enlist(&mut self, core: &Core, wait: &Rc<Wait>);
+    fn resume(&mut self, wait: &Wait);
+    fn need(&self, core: &Core) -> Option<Need>;
+}
+
+pub(crate) struct Lane<B: Future> {
+    item: B,
+    output: Option<B::Output>,
+}
+
+impl<B: Blocking> Lane<B> {
+    pub(super) fn new(mut item: B) -> Self {
+        item.leave_line();
+        Self { item, output: None }
+    }
+
+    pub(super) fn take(&mut self) -> Option<B::Output> {
+        self.output.take()
+    }
+}
+
+impl<B: Blocking> Entrant for Lane<B> {
+    fn site(&self) -> Site {
+        self.item.site()
+    }
+
+    fn try_now(&mut self, core: &Core) -> bool {
+        self.output = self.item.try_now(core);
+        self.output.is_some()
+    }
+
+    fn enlist(&mut self, core: &Core, wait: &Rc<Wait>) {
+        self.item.enlist(core, wait);
+    }
+
+    fn resume(&mut self, wait: &Wait) {
+        self.output = Some(self.item.resume(wait));
+    }
+
+    fn need(&self, core: &Core) -> Option<Need> {
+        self.item.need(core)
+    }
+}
