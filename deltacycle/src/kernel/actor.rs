@@ -82,6 +82,17 @@ impl Actor {
         self.0 & WATCH_READS != 0
     }
 
+    #[inline(always)]
+    pub(crate) fn defers_writes(self) -> bool {
+        self.0 & (TASK | WATCH_READS) == 0
+    }
+
+    /// What a net's gate holds for it: a task's mark of stale `comb` logic is left out.
+    #[inline(always)]
+    pub(crate) fn as_writer(self) -> Self {
+        Self(self.0 & !(self.0 >> 1 & WATCH_READS))
+    }
+
     /// For a task: the same actor, with `comb` logic marked as out of date or not.
     #[inline(always)]
     pub(crate) fn with_stale_comb(self, stale: bool) -> Self {

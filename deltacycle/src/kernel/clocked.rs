@@ -1,7 +1,7 @@
 //! Edge-triggered processes, grouped into domains that share their triggers.
 
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::actor::Actor;
@@ -36,7 +36,7 @@ impl<M: 'static, F: Fn(&M, Actor) + 'static> Table for Instances<M, F> {
 }
 
 /// Consecutive rows of one table, whose actors are consecutive too.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Batch {
     pub(crate) table: u32,
     pub(crate) start: u32,
@@ -44,28 +44,69 @@ pub(crate) struct Batch {
     pub(crate) first_index: u32,
 }
 
-/// An async process has a domain too, with no batches, to own its registers.
+/// The processes that share their triggers, and every net that they have written. A deferred write is then one
+/// store, with nothing to enqueue. An async process has a domain too, with no batch, to own its registers.
+///
+/// The first batch and register are inline, as a design may have a great many domains of one flop each.
 #[derive(Default)]
 pub(crate) struct Domain {
-    pub(crate) batches: std::ops::Range<u32>,
-    pub(crate) fired: Cell<bool>,
-    /// Every net that its processes have written. A deferred write is then one store, with nothing to enqueue.
-    pub(crate) registers: RefCell<Vec<Rc<Net>>>,
+    batch: Batch,
+    register: OnceCell<Rc<Net>>,
+    more: OnceCell<Box<More>>,
+    pub(super) fired: Cell<bool>,
+}
+
+#[derive(Default)]
+struct More {
+    batches: RefCell<Vec<Batch>>,
+    registers: RefCell<Vec<Rc<Net>>>,
+}
+
+impl Domain {
+    pub(super) fn add_batch(&mut self, batch: Batch) {
+        if self.batch.end == 0 {
+            self.batch = batch;
+        } else {
+            self.more.get_or_init(Box::default).batches.borrow_mut().push(batch);
+        }
+    }
+
+    pub(super) fn add_register(&self, net: &Rc<Net>) {
+        if let Err(net) = self.register.set(net.clone()) {
+            self.more.get_or_init(Box::default).registers.borrow_mut().push(net);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each_register(&self, mut action: impl FnMut(&Rc<Net>)) {
+        if let Some(net) = self.register.get() {
+            action(net);
+        }
+        if let Some(more) = self.more.get() {
+            for net in more.registers.borrow().iter() {
+                action(net);
+            }
+        }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Domains {
     pub(crate) domains: Vec<Domain>,
-    pub(crate) batches: Vec<Batch>,
     pub(crate) tables: Vec<Box<dyn Table>>,
 }
 
 impl Domains {
+    /// Runs the edge-triggered processes of one domain.
     #[inline]
     pub(super) fn run(&self, domain: u32) {
-        for batch in self.domains[domain as usize].batches.clone() {
-            let batch = &self.batches[batch as usize];
-            self.tables[batch.table as usize].run(batch);
+        let domain = &self.domains[domain as usize];
+        let run = |batch: &Batch| self.tables[batch.table as usize].run(batch);
+        if domain.batch.end != 0 {
+            run(&domain.batch);
+        }
+        if let Some(more) = domain.more.get() {
+            more.batches.borrow().iter().for_each(run);
         }
     }
 }

@@ -7,7 +7,8 @@ use super::actor::Actor;
 use super::net::{Driver, Net};
 use super::order;
 
-pub(crate) type CombBody = Box<dyn Fn(Actor)>;
+/// Gets its actor, and its word and bit in the dirty set.
+pub(crate) type CombBody = Box<dyn Fn(Actor, u32, u64)>;
 
 pub(crate) struct CombProcess {
     pub(crate) body: CombBody,

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use super::Site;
@@ -10,13 +11,14 @@ use super::error::{Error, ErrorKind};
 use super::state::Core;
 
 thread_local! {
-    static CURRENT: RefCell<Option<Rc<Core>>> = const { RefCell::new(None) };
+    // With no destructor, an access needs no check. Every `Entered` puts back what it found, so nothing leaks.
+    static CURRENT: ManuallyDrop<RefCell<Option<Rc<Core>>>> = const { ManuallyDrop::new(RefCell::new(None)) };
     static KERNELS: RefCell<BTreeMap<u32, Weak<Core>>> = const { RefCell::new(BTreeMap::new()) };
 }
 
 #[inline]
 pub(crate) fn current() -> Option<Rc<Core>> {
-    CURRENT.try_with(|current| current.borrow().clone()).ok().flatten()
+    CURRENT.with(|current| current.borrow().clone())
 }
 
 /// Calls `action` with the current kernel, if there is one.
@@ -25,6 +27,12 @@ pub(crate) fn with_current(action: impl FnOnce(&Core)) {
     if let Some(core) = current() {
         action(&core);
     }
+}
+
+/// Looks at the current kernel without the cost of holding it. `action` must not run the user's code.
+#[inline(always)]
+pub(crate) fn peek<T>(action: impl FnOnce(&Core) -> T) -> Option<T> {
+    CURRENT.with(|current| current.borrow().as_deref().map(action))
 }
 
 /// The current kernel, for the public function `what`.
@@ -72,7 +80,7 @@ pub(crate) struct Entered {
 }
 
 pub(crate) fn enter(core: &Rc<Core>) -> Entered {
-    let outer = CURRENT.try_with(|current| current.replace(Some(core.clone()))).ok().flatten();
+    let outer = CURRENT.with(|current| current.replace(Some(core.clone())));
     let entered = Entered { core: outer, actor: Actor::current() };
     if !entered.core.as_ref().is_some_and(|outer| Rc::ptr_eq(outer, core)) {
         core.id.with_stale_comb(core.unsettled.get()).make_current();
@@ -85,7 +93,7 @@ impl Drop for Entered {
         // The outer kernel may have been written to meanwhile.
         let stale = self.actor.is_task() && self.core.as_ref().is_some_and(|core| core.unsettled.get());
         if stale { self.actor.with_stale_comb(true) } else { self.actor }.make_current();
-        let _ = CURRENT.try_with(|current| current.replace(self.core.take()));
+        drop(CURRENT.with(|current| current.replace(self.core.take())));
     }
 }
 

@@ -112,7 +112,6 @@ impl Draft {
         let first_index = Actor::reserve(self.comb.len() + self.clocked.len() + self.coroutines.len());
         let (mut processes, bodies): (Vec<_>, _) = self.comb.into_iter().unzip();
         let mut domains: Vec<Domain> = self.triggers.iter().map(|_| Domain::default()).collect();
-        let mut batches = Vec::new();
         let mut rows = vec![Vec::new(); self.tables.len()];
         self.clocked.sort_by_key(|&(info, table, _)| (info.domain, table));
         for group in self.clocked.chunk_by(|a, b| (a.0.domain, a.1) == (b.0.domain, b.1)) {
@@ -120,14 +119,8 @@ impl Draft {
             let rows = &mut rows[table as usize];
             let start = rows.len() as u32;
             rows.extend(group.iter().map(|&(_, _, row)| row));
-            let index = batches.len() as u32;
-            domain.batches = if domain.batches.is_empty() { index } else { domain.batches.start }..index + 1;
-            batches.push(Batch {
-                table,
-                start,
-                end: rows.len() as u32,
-                first_index: first_index + processes.len() as u32,
-            });
+            let first_index = first_index + processes.len() as u32;
+            domain.add_batch(Batch { table, start, end: rows.len() as u32, first_index });
             processes.extend(group.iter().map(|&(info, _, _)| info));
         }
         self.tables.iter_mut().zip(&rows).for_each(|(table, rows)| table.arrange(rows));
@@ -136,7 +129,7 @@ impl Draft {
             coroutines.push((Actor::deferred(first_index + processes.len() as u32), future));
             processes.push(info);
         }
-        let clocked = Domains { domains, batches, tables: self.tables };
+        let clocked = Domains { domains, tables: self.tables };
         let comb = CombSet::new(bodies, first_index);
         (Design { comb, clocked, triggers: self.triggers, processes, first_index }, coroutines)
     }

@@ -66,7 +66,7 @@ impl Core {
             if actor.is_comb() {
                 design.comb.learn_output(actor, net);
             } else {
-                design.clocked.domains[info.domain as usize].registers.borrow_mut().push(net.clone());
+                design.clocked.domains[info.domain as usize].add_register(net);
             }
             if !net.has(flag::FORCED) {
                 return;

@@ -41,6 +41,7 @@ pub use slot::finish;
 pub use timescale::{TimeUnit, Timescale};
 
 pub(crate) use drivers::write;
+pub(crate) use propagate::{cold, publish_task_write};
 pub(crate) use timers::LAST_TIME;
 
 /// A place in the user's source.

@@ -23,10 +23,10 @@ pub(crate) enum Side {
 }
 
 impl Actor {
-    /// The side that a process writes.
+    /// The side that it writes.
     #[inline(always)]
     pub(crate) fn side(self) -> Side {
-        if self.watches_reads() { Side::Present } else { Side::Next }
+        if self.defers_writes() { Side::Next } else { Side::Present }
     }
 }
 
@@ -42,23 +42,23 @@ impl Side {
 
 /// Reasons for which a change needs more than the inline fan-out. Most nets have none.
 pub(crate) mod flag {
-    pub(crate) const MORE_FANOUT: u16 = 1;
-    pub(crate) const STORE: u16 = 1 << 1;
+    pub(crate) const MORE_FANOUT: u32 = 1;
+    pub(crate) const STORE: u32 = 1 << 1;
     /// `rise` is set.
-    pub(crate) const RISE: u16 = 1 << 2;
+    pub(crate) const RISE: u32 = 1 << 2;
     /// `Cold::more_edges` has entries.
-    pub(crate) const MORE_EDGES: u16 = 1 << 3;
-    pub(crate) const WAITERS: u16 = 1 << 4;
-    pub(crate) const TRACED: u16 = 1 << 5;
+    pub(crate) const MORE_EDGES: u32 = 1 << 3;
+    pub(crate) const WAITERS: u32 = 1 << 4;
+    pub(crate) const TRACED: u32 = 1 << 5;
     /// It is in the kernel's list of changes since the last settled state.
-    pub(crate) const TOUCHED: u16 = 1 << 6;
+    pub(crate) const TOUCHED: u32 = 1 << 6;
     /// A task made that change, so waiting tasks have been checked already.
-    pub(crate) const BY_TASK: u16 = 1 << 7;
+    pub(crate) const BY_TASK: u32 = 1 << 7;
     /// It is in the list of changes that observers have not seen.
-    pub(crate) const UNREPORTED: u16 = 1 << 8;
-    pub(crate) const FORCED: u16 = 1 << 9;
+    pub(crate) const UNREPORTED: u32 = 1 << 8;
+    pub(crate) const FORCED: u32 = 1 << 9;
 
-    pub(crate) const WATCHED: u16 = RISE | MORE_EDGES | WAITERS;
+    pub(crate) const WATCHED: u32 = RISE | MORE_EDGES | WAITERS;
 }
 
 /// A change of a one-bit net, by Verilog's rule: leaving one level or reaching the other.
@@ -135,9 +135,9 @@ pub(crate) struct Net {
     /// The `comb` readers in word `fan_word` of the dirty set.
     pub(crate) fan_mask: Cell<u64>,
     pub(crate) fan_word: Cell<u32>,
+    pub(crate) flags: Cell<u32>,
     /// The one actor that may write without further checks.
     pub(crate) gate: Cell<Actor>,
-    pub(crate) flags: Cell<u16>,
     /// The first clock domain that a rising edge fires.
     pub(crate) rise: Cell<u32>,
     /// Its index in the hierarchy, or `NONE`.
@@ -196,6 +196,12 @@ impl Net {
         self.words[Side::Present as usize].get()
     }
 
+    /// Equals a word's index exactly if the net has no flags and its readers are in that word. It is one load.
+    #[inline(always)]
+    pub(crate) fn route(&self) -> u64 {
+        u64::from(self.fan_word.get()) | u64::from(self.flags.get()) << 32
+    }
+
     /// After a write to `side` of the store: makes the tokens differ exactly if the sides do.
     #[inline]
     pub(crate) fn set_token(&self, side: Side, sides_differ: bool) {
@@ -203,17 +209,17 @@ impl Net {
     }
 
     #[inline(always)]
-    pub(crate) fn has(&self, flags: u16) -> bool {
+    pub(crate) fn has(&self, flags: u32) -> bool {
         self.flags.get() & flags != 0
     }
 
     #[inline(always)]
-    pub(crate) fn raise(&self, flags: u16) {
+    pub(crate) fn raise(&self, flags: u32) {
         self.flags.set(self.flags.get() | flags);
     }
 
     #[inline(always)]
-    pub(crate) fn lower(&self, flags: u16) {
+    pub(crate) fn lower(&self, flags: u32) {
         self.flags.set(self.flags.get() & !flags);
     }
 

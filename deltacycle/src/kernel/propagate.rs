@@ -5,21 +5,75 @@ use std::rc::Rc;
 
 use super::actor::Actor;
 use super::comb::CombSet;
+use super::context;
 use super::net::{Condition, Keep, Net, Side, flag};
 use super::state::Core;
 use super::waiter::Wait;
 
-/// Publishes side `from` of a net that has no flags, and returns the inline readers to wake.
+/// Publishes side `from` of a net that has no flags, and adds the readers that this wakes to `woken`.
 /// Whether data changed is as good as random, so nothing here branches on it.
 #[inline(always)]
-pub(super) fn publish_plain(net: &Net, from: Side, stamp: u64) -> u64 {
+pub(super) fn publish_plain(net: &Net, from: Side, stamp: u64, woken: u64) -> u64 {
     let (new, last_change) = (net.word(from).get(), net.stamp.get());
     let old = net.word(from.other()).replace(new);
     if last_change != stamp {
         net.prev.set(old);
     }
     net.stamp.set(select_unpredictable(old != new, stamp, last_change));
-    select_unpredictable(old != new, net.fan_mask.get(), 0)
+    select_unpredictable(old != new, woken | net.fan_mask.get(), woken)
+}
+
+/// Readers to wake in one word of the dirty set. Neighbouring nets mostly share a word, so they gather in a register.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Woken {
+    word: u64,
+    mask: u64,
+}
+
+impl Woken {
+    #[inline(always)]
+    pub(super) fn flush(&mut self, comb: &CombSet) {
+        if self.mask != 0 {
+            comb.mark(self.word as u32, std::mem::take(&mut self.mask));
+        }
+    }
+
+    /// Publishes side `from` of any net.
+    #[inline(always)]
+    pub(super) fn publish(&mut self, core: &Core, comb: &CombSet, net: &Rc<Net>, from: Side, stamp: u64) {
+        if net.route() != self.word {
+            cold();
+            if net.flags.get() != 0 {
+                core.publish(comb, net, from, false);
+                return;
+            } else if net.fan_mask.get() == 0 {
+                // With no readers it may as well follow its neighbours, and spare the next visit this detour.
+                net.fan_word.set(self.word as u32);
+            } else {
+                self.flush(comb);
+                self.word = net.route();
+            }
+        }
+        self.mask = publish_plain(net, from, stamp, self.mask);
+    }
+}
+
+/// Marks a branch as rare, which also keeps it a branch: the CPU can guess past that, but not past a `cmov`.
+#[cold]
+#[inline(always)]
+pub(crate) fn cold() {}
+
+/// Publishes the running task's write to a net that tasks are known to drive.
+#[inline(never)]
+pub(crate) fn publish_task_write(net: &Rc<Net>) {
+    if net.has(flag::WAITERS | flag::STORE | flag::TRACED | flag::MORE_FANOUT) {
+        cold();
+        return context::with_current(|core| core.task_wrote(net));
+    }
+    let old = net.word(Side::Next).replace(net.present());
+    if old != net.present() {
+        context::peek(|core| core.note_plain_task_write(net, old));
+    }
 }
 
 impl Core {
@@ -65,24 +119,21 @@ impl Core {
         }
     }
 
-    /// Applies the deferred writes of one domain.
-    #[inline]
-    pub(super) fn commit(&self, comb: &CombSet, registers: &[Rc<Net>]) {
-        let stamp = self.stamp.get();
-        // Neighbours mostly share a word of the dirty set, so gather its bits in a register.
-        let (mut word, mut woken) = (0, 0);
-        for net in registers {
-            if net.flags.get() != 0 {
-                self.publish(comb, net, Side::Next, false);
-                continue;
-            }
-            if net.fan_word.get() != word {
-                comb.mark(word, woken);
-                (word, woken) = (net.fan_word.get(), 0);
-            }
-            woken |= publish_plain(net, Side::Next, stamp);
+    /// `task_wrote`, for a net that needs none of its rarer steps.
+    #[inline(always)]
+    fn note_plain_task_write(&self, net: &Rc<Net>, old: u64) {
+        let flags = net.flags.replace(net.flags.get() | flag::TOUCHED | flag::BY_TASK);
+        if net.stamp.replace(self.stamp.get()) != self.stamp.get() {
+            net.prev.set(old);
         }
-        comb.mark(word, woken);
+        self.unsettled.set(true);
+        if net.fan_mask.get() != 0 {
+            self.design.borrow().comb.mark(net.fan_word.get(), net.fan_mask.get());
+            self.note_task_activity();
+        }
+        if flags & flag::TOUCHED == 0 {
+            self.touched.borrow_mut().push((net.clone(), old));
+        }
     }
 
     /// Publishes a write to the present side that the kernel made itself, such as a clock's.

@@ -8,7 +8,7 @@ use super::context::raise;
 use super::design::Design;
 use super::net::{Edge, Net, Side, flag};
 use super::observer::Phase;
-use super::propagate::{check_waiters, waits_for_settled};
+use super::propagate::{Woken, check_waiters, waits_for_settled};
 use super::state::{Core, Scratch};
 
 /// Delta cycles that one settle may take, beyond one for each clock domain.
@@ -72,13 +72,19 @@ impl Core {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn commit_all(&self, design: &Design, fired: &mut Vec<u32>) {
-        for domain in fired.drain(..) {
+        let (mut woken, stamp) = (Woken::default(), self.stamp.get());
+        for &domain in &*fired {
             let domain = &design.clocked.domains[domain as usize];
             domain.fired.set(false);
-            self.commit(&design.comb, &domain.registers.borrow());
+            domain.for_each_register(
+                #[inline(always)]
+                |net| woken.publish(self, &design.comb, net, Side::Next, stamp),
+            );
         }
+        woken.flush(&design.comb);
+        fired.clear();
         if !self.deferred.borrow().is_empty() {
             self.late_writes.borrow_mut().drain(..).for_each(|write| write());
             for net in self.deferred.borrow_mut().drain(..) {

@@ -4,7 +4,7 @@ use super::actor::Actor;
 use super::comb::CombSet;
 use super::context::raise;
 use super::net::Side;
-use super::propagate::publish_plain;
+use super::propagate::{Woken, cold, publish_plain};
 use super::state::Core;
 
 /// Passes over the dirty processes that feedback may take, beyond one for each edge that points backwards.
@@ -66,33 +66,10 @@ impl Core {
     /// One pass over the dirty processes, in rank order. Returns roughly how many ran.
     #[inline(never)]
     fn sweep<const EARLY: bool>(&self, comb: &CombSet) -> usize {
-        let stamp = self.stamp.get();
         let (mut from, mut runs) = (0, 0);
         while let Some(word) = comb.take_word(from) {
-            let (dirty, processes) = (&comb.dirty[word], &comb.by_rank[word * 64..]);
-            let (mut pending, mut behind) = (dirty.take(), 0);
-            while pending != 0 {
-                let bit = pending.trailing_zeros();
-                let process = &processes[bit as usize];
-                process.actor.make_current();
-                (process.body)(process.actor);
-                // Only now are its writes compared, so that default-then-override wakes nobody.
-                let mut woken = 0;
-                for net in process.outputs.borrow().iter() {
-                    if EARLY || net.flags.get() != 0 {
-                        self.publish(comb, net, Side::Present, EARLY);
-                        woken |= dirty.take();
-                    } else if net.fan_word.get() as usize == word {
-                        woken |= publish_plain(net, Side::Present, stamp);
-                    } else {
-                        comb.mark(net.fan_word.get(), publish_plain(net, Side::Present, stamp));
-                    }
-                }
-                let ahead = !1 << bit;
-                behind |= woken & !ahead;
-                pending = (pending | woken) & ahead;
-                runs += 1;
-            }
+            runs += comb.dirty[word].get().count_ones() as usize;
+            let behind = self.sweep_word::<EARLY>(comb, word);
             // The summary bit may have been raised for readers that have run since.
             let summary = &comb.summary[word / 64];
             summary.set(summary.get() & !(1 << (word % 64)));
@@ -101,5 +78,39 @@ impl Core {
         }
         Actor::KERNEL.make_current();
         runs
+    }
+
+    /// Runs the dirty processes of one word, and returns those that were dirtied after their turn.
+    #[inline(always)]
+    fn sweep_word<const EARLY: bool>(&self, comb: &CombSet, word: usize) -> u64 {
+        let (dirty, processes, stamp) = (&comb.dirty[word], &comb.by_rank[word * 64..], self.stamp.get());
+        let (mut pending, mut behind, mut elsewhere) = (dirty.take(), 0, Woken::default());
+        while pending != 0 {
+            let (process, bit) = (&processes[pending.trailing_zeros() as usize], pending & pending.wrapping_neg());
+            pending ^= bit;
+            process.actor.make_current();
+            (process.body)(process.actor, word as u32, bit);
+            // Only now are its writes compared, so that default-then-override wakes nobody.
+            let mut woken = pending;
+            for net in process.outputs.borrow().iter() {
+                if !EARLY && net.route() == word as u64 {
+                    woken = publish_plain(net, Side::Present, stamp, woken);
+                } else if EARLY || net.flags.get() != 0 {
+                    cold();
+                    self.publish(comb, net, Side::Present, EARLY);
+                    woken |= dirty.take();
+                } else {
+                    elsewhere.publish(self, comb, net, Side::Present, stamp);
+                }
+            }
+            // As a branch, so that the next process need not wait for this one's results.
+            if woken != pending {
+                let ahead = std::hint::black_box(bit).wrapping_neg() << 1;
+                behind |= woken & !ahead;
+                pending = woken & ahead;
+            }
+        }
+        elsewhere.flush(comb);
+        behind | dirty.take()
     }
 }

@@ -29,7 +29,8 @@ impl Processes<'_> {
     #[track_caller]
     pub fn comb<M: 'static>(&mut self, module: &Rc<M>, name: &'static str, body: impl Fn(&M, CombFrame) + 'static) {
         let module = module.clone();
-        self.core.draft.borrow_mut().add_comb(self.info(name), Box::new(move |actor| body(&module, CombFrame(actor))));
+        let body = Box::new(move |actor, word, bit| body(&module, CombFrame { actor, word, bit }));
+        self.core.draft.borrow_mut().add_comb(self.info(name), body);
     }
 
     /// A process with edges.
@@ -41,7 +42,7 @@ impl Processes<'_> {
         triggers: &[Trigger],
         body: impl Fn(&M, ClockedFrame) + 'static,
     ) {
-        let body = move |module: &M, actor| body(module, ClockedFrame(actor));
+        let body = move |module: &M, actor| body(module, ClockedFrame { actor });
         let triggers = self.adopt(triggers);
         self.core.draft.borrow_mut().add_clocked(self.info(name), &triggers, module.clone(), body);
     }

@@ -6,6 +6,7 @@ mod memory;
 mod overrides;
 pub(crate) mod port;
 mod ports;
+pub(crate) mod readers;
 mod sample;
 mod signal;
 mod traits;

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
+use super::readers::Readers;
 use super::wide::Bound;
 use crate::kernel::context::{self, raise};
 use crate::kernel::net::{Driver, NONE};
@@ -18,6 +19,7 @@ pub(crate) struct Port<T> {
     /// Its declaration in the hierarchy, `UNELABORATED` or `NONE`.
     pub(crate) place: Cell<u32>,
     pub(super) made_at: Site,
+    pub(super) readers: Readers,
 }
 
 enum Link<T> {
@@ -68,7 +70,7 @@ impl<T> Port<T> {
     pub(super) fn new(start: Option<T>, made_at: Site) -> Rc<Self> {
         let start = start.map(|value| Box::new(Start { value, site: made_at, tied: false }));
         let class = Class { start, bound: None, members: 1, child_inputs: 0 };
-        Rc::new(Self { link: RefCell::new(Link::Root(class)), place: Cell::new(NONE), made_at })
+        Rc::new(Self { link: RefCell::new(Link::Root(class)), place: Cell::new(NONE), made_at, readers: Readers::default() })
     }
 
     /// Union by size keeps the walk logarithmic.

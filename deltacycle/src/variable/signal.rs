@@ -1,6 +1,6 @@
 //! Reading and writing a signal.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
@@ -33,12 +33,9 @@ use crate::value::{Opaque, Value};
 /// # Ok::<(), deltacycle::Error>(())
 /// ```
 #[doc(alias = "Singular")]
-#[repr(C)]
 pub struct Signal<T> {
     /// Filled at first use, when all connections are known.
     pub(super) bound: OnceCell<Bound<T>>,
-    /// Some `comb` processes that are known to be sensitive to it, each at its index modulo the length.
-    readers: [Cell<Actor>; 4],
     pub(crate) port: Rc<Port<T>>,
 }
 
@@ -52,8 +49,7 @@ impl<T: Value> Signal<T> {
 
     #[track_caller]
     fn starting(value: Option<T>) -> Self {
-        let readers = [const { Cell::new(Actor::NOBODY) }; 4];
-        Self { bound: OnceCell::new(), readers, port: Port::new(value, Location::caller()) }
+        Self { bound: OnceCell::new(), port: Port::new(value, Location::caller()) }
     }
 
     /// The present value. A clocked process gets the value from before the edge, whatever it has `set`.
@@ -83,7 +79,12 @@ impl<T: Value> Signal<T> {
     pub fn set(&self, value: T) {
         let actor = Actor::current();
         match self.bound.get() {
-            Some(bound) if bound.net.gate.get().is(actor) && !actor.is_task() => bound.store(actor.side(), value),
+            Some(bound) if bound.net.gate.get().is(actor.as_writer()) => {
+                bound.store(actor.side(), value);
+                if actor.is_task() {
+                    kernel::publish_task_write(&bound.net);
+                }
+            }
             _ => self.set_checked(value, Location::caller()),
         }
     }
@@ -99,7 +100,7 @@ impl<T: Value> Signal<T> {
     #[track_caller]
     pub fn update(&self, edit: impl FnOnce(&mut T)) {
         let actor = Actor::current();
-        let mut value = self.bound().load(if actor.is_task() { Side::Present } else { actor.side() });
+        let mut value = self.bound().load(actor.side());
         edit(&mut value);
         self.set(value);
     }
@@ -118,29 +119,18 @@ impl<T: Value> Signal<T> {
         self.bound.get_or_init(|| self.port.bind())
     }
 
-    #[inline(always)]
-    pub(super) fn knows_reader(&self, actor: Actor) -> bool {
-        self.readers[actor.index() as usize % 4].get().is(actor)
-    }
-
+    /// Out of line, as a `comb` process mostly finds itself in the net's own mask.
+    #[cold]
     #[inline(never)]
-    pub(super) fn before_read(&self, actor: Actor) {
-        if let Some(core) = context::current() {
-            core.before_read(actor, self.net());
-        }
-        if !actor.is_task() {
-            self.readers[actor.index() as usize % 4].set(actor);
-        }
+    pub(super) fn note_unusual_read(&self) {
+        self.note_read();
     }
 
-    /// Every write but a process's repeated one.
+    /// A first write, or one to a forced signal.
+    #[cold]
     #[inline(never)]
     pub(super) fn set_checked(&self, value: T, site: Site) {
         let (bound, actor) = (self.bound(), Actor::current());
-        if actor.is_task() && bound.net.gate.get().is(actor.with_stale_comb(false)) {
-            bound.store(Side::Present, value);
-            return context::with_current(|core| core.task_wrote(&bound.net));
-        }
         kernel::write(&bound.net, site, |core| {
             let Some(core) = core else { return bound.store(Side::Present, value) };
             self.claim(core, site);
@@ -189,8 +179,8 @@ impl<T: Value> OnNet for Signal<T> {
     #[inline(always)]
     fn note_read(&self) {
         let actor = Actor::current();
-        if actor.watches_reads() && !self.knows_reader(actor) {
-            self.before_read(actor);
+        if actor.watches_reads() && !self.port.readers.knows(actor) {
+            self.port.readers.before_read(actor, self.net());
         }
     }
 }
@@ -205,7 +195,7 @@ impl<T: Value> Default for Signal<T> {
 
 impl<T> Clone for Signal<T> {
     fn clone(&self) -> Self {
-        Self { bound: self.bound.clone(), readers: self.readers.clone(), port: self.port.clone() }
+        Self { bound: self.bound.clone(), port: self.port.clone() }
     }
 }
 

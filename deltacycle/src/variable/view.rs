@@ -13,11 +13,18 @@ use crate::value::Value;
 
 /// Proof that an edge-triggered process is running.
 #[derive(Clone, Copy, Debug)]
-pub struct ClockedFrame(pub(crate) Actor);
+pub struct ClockedFrame {
+    pub(crate) actor: Actor,
+}
 
 /// Proof that a `comb` process is running.
 #[derive(Clone, Copy, Debug)]
-pub struct CombFrame(pub(crate) Actor);
+pub struct CombFrame {
+    pub(crate) actor: Actor,
+    /// Its place in the dirty set, and so in the fan-out of what it reads.
+    pub(crate) word: u32,
+    pub(crate) bit: u64,
+}
 
 /// Stands in for a frame in an async process, whose accesses are the ordinary ones.
 #[derive(Clone, Copy, Debug)]
@@ -34,11 +41,8 @@ macro_rules! writes {
         #[track_caller]
         pub fn set(self, value: T) {
             match self.0.bound.get() {
-                Some(bound) if bound.net.gate.get().is(self.1.0) => bound.store($side, value),
-                _ => {
-                    cold();
-                    self.0.set_checked(value, Location::caller())
-                }
+                Some(bound) if bound.net.gate.get().is(self.1.actor) => bound.store($side, value),
+                _ => self.0.set_checked(value, Location::caller()),
             }
         }
 
@@ -52,10 +56,6 @@ macro_rules! writes {
         }
     };
 }
-
-#[cold]
-#[inline(always)]
-fn cold() {}
 
 impl<T: Value> View<'_, Signal<T>, ClockedFrame> {
     /// As `Signal::get`.
@@ -73,11 +73,11 @@ impl<T: Value> View<'_, Signal<T>, CombFrame> {
     #[inline(always)]
     #[must_use]
     pub fn get(self) -> T {
-        if !self.0.knows_reader(self.1.0) {
-            cold();
-            self.0.before_read(self.1.0);
+        let bound = self.0.bound();
+        if bound.net.fan_word.get() != self.1.word || bound.net.fan_mask.get() & self.1.bit == 0 {
+            self.0.note_unusual_read();
         }
-        self.0.bound().load(Side::Present)
+        bound.load(Side::Present)
     }
 
     writes!(Side::Present);
