@@ -43,7 +43,7 @@ impl Kernel {
     #[doc(alias = "trace", alias = "dumpvars", alias = "dumpfile", alias = "sc_trace")]
     pub fn record_vcd(&self, path: impl AsRef<Path>, options: WaveOptions) -> Result<(), Error> {
         let sink = VcdSink::create(path.as_ref(), &options)?;
-        Recorder::new(&self.core, sink, options)?.attach(&self.core)
+        Recorder::attach(&self.core, sink, options).map(drop)
     }
 
     /// Like [`record_vcd`](Self::record_vcd), into any writer: a compressor or a pipe, for example.
@@ -54,7 +54,7 @@ impl Kernel {
     /// As for [`record_vcd`](Self::record_vcd).
     pub fn record_vcd_to(&self, writer: impl Write + 'static, options: WaveOptions) -> Result<(), Error> {
         let sink = VcdSink::new(Box::new(writer), None, &options);
-        Recorder::new(&self.core, sink, options)?.attach(&self.core)
+        Recorder::attach(&self.core, sink, options).map(drop)
     }
 }
 

@@ -57,10 +57,6 @@ impl fmt::Display for Formatted<'_> {
 }
 
 impl<'a> Formatted<'a> {
-    pub fn new(shape: &'a Shape, words: &'a [u64]) -> Self {
-        Self { shape, words, offset: 0 }
-    }
-
     fn part(&self, shape: &'a Shape, offset: usize) -> Self {
         Self { shape, words: self.words, offset: self.offset + offset }
     }
@@ -117,4 +113,14 @@ impl<'a> Formatted<'a> {
 /// `r#type` is spelt `type` outside Rust.
 pub(crate) fn unraw(name: &str) -> &str {
     name.strip_prefix("r#").unwrap_or(name)
+}
+
+/// Users' text on one line, with nothing that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// At most `limit` characters, the last of them an ellipsis if there were more.
+pub(crate) fn shortened(text: String, limit: usize) -> String {
+    if text.chars().count() <= limit { text } else { text.chars().take(limit - 1).chain(['…']).collect() }
 }

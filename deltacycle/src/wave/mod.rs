@@ -2,13 +2,19 @@
 //!
 //! [`WaveOptions`] choose a `Selection` of nets. A `Recorder` observes the kernel and feeds their values to a `Sink`.
 
+mod chart;
 mod dump;
 mod format;
+mod history;
 mod leaf;
 mod options;
 mod pattern;
 mod recorder;
 mod selection;
+mod text;
 pub(crate) mod vcd;
+mod why;
 
 pub use options::WaveOptions;
+pub use text::TextWaveform;
+pub use why::Why;

@@ -1,9 +1,11 @@
 //! The observer behind every waveform: it decides when values are due, and a sink takes them.
 
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use super::options::WaveOptions;
 use super::selection::{Form, Selection};
+use crate::kernel::actor::Actor;
 use crate::kernel::hierarchy::Hierarchy;
 use crate::kernel::net::{NONE, flag};
 use crate::kernel::observer::{Moment, Observer, Phase};
@@ -39,7 +41,7 @@ enum Stage {
 
 pub(super) struct Recorder<S> {
     core: Weak<Core>,
-    sink: S,
+    pub sink: S,
     options: WaveOptions,
     stage: Stage,
     selection: Selection,
@@ -50,6 +52,7 @@ pub(super) struct Recorder<S> {
 }
 
 impl<S: Sink + 'static> Recorder<S> {
+    /// A recorder that nothing calls yet.
     pub fn new(core: &Rc<Core>, sink: S, options: WaveOptions) -> Result<Self, Error> {
         if options.times.is_empty() {
             let summary = format!("the waveform would be empty: no time is in {:?}", options.times);
@@ -71,15 +74,31 @@ impl<S: Sink + 'static> Recorder<S> {
     }
 
     /// Joins the kernel. If that has started, the design is known and mistakes in the options show at once.
-    pub fn attach(mut self, core: &Core) -> Result<(), Error> {
+    pub fn attach(core: &Rc<Core>, sink: S, options: WaveOptions) -> Result<Rc<RefCell<Self>>, Error> {
+        let mut recorder = Self::new(core, sink, options)?;
         if let Some(time) = core.time() {
             let hierarchy = &core.hierarchy.borrow();
             let phase = if core.slot_open.get() { Phase::Delta } else { Phase::SlotEnd };
-            self.observe(&Moment { time, phase, changed: &[], hierarchy })?;
-            self.sink.flush()?;
+            recorder.observe(&Moment { time, phase, changed: &[], hierarchy })?;
+            recorder.sink.flush()?;
         }
-        core.add_observer(Box::new(self));
-        Ok(())
+        let recorder = Rc::new(RefCell::new(recorder));
+        core.add_observer(Box::new(recorder.clone()));
+        Ok(recorder)
+    }
+
+    /// In the middle of a slot, gives a sink that cannot fail the values so far.
+    pub fn catch_up(this: &RefCell<Self>) {
+        let Some(core) = this.borrow().core.upgrade().filter(|core| core.slot_open.get()) else { return };
+        if Actor::current().is(core.id.with_stale_comb(true)) {
+            core.catch_up_comb();
+        }
+        let this = &mut *this.borrow_mut();
+        if core.now.get() >= this.options.times.start {
+            this.held.extend(0..this.selection.channels.len() as u32);
+            let hierarchy = &core.hierarchy.borrow();
+            _ = this.observe(&Moment { time: core.now.get(), phase: Phase::SlotEnd, changed: &[], hierarchy });
+        }
     }
 
     /// Everything before the first values, which it writes when they are due.
@@ -186,5 +205,19 @@ impl<S: Sink + 'static> Observer for Recorder<S> {
             _ => {}
         }
         self.sink.flush()
+    }
+}
+
+impl<O: Observer> Observer for Rc<RefCell<O>> {
+    fn wants_deltas(&self) -> bool {
+        self.borrow().wants_deltas()
+    }
+
+    fn observe(&mut self, moment: &Moment<'_>) -> Result<(), Error> {
+        self.borrow_mut().observe(moment)
+    }
+
+    fn pause(&mut self, done: bool) -> Result<(), Error> {
+        self.borrow_mut().pause(done)
     }
 }

@@ -1,0 +1,137 @@
+//! Changes kept in memory, to be drawn as text.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use super::chart::{Chart, Row};
+use super::format::{Formatted, printable, unraw};
+use super::leaf::{Step, leaves};
+use super::recorder::{Instant, Sink};
+use super::selection::Selection;
+use crate::kernel::hierarchy::Hierarchy;
+use crate::kernel::{Error, Timescale};
+use crate::value::Shape;
+
+#[derive(PartialEq)]
+enum Sample {
+    Word(u64),
+    Words(Box<[u64]>),
+    Text(Box<str>),
+}
+
+struct Track {
+    shape: Shape,
+    samples: VecDeque<(Instant, Sample)>,
+}
+
+pub(crate) struct History {
+    /// How many of the last columns it can draw, whichever signals are asked for.
+    columns: usize,
+    tracks: Vec<Track>,
+    /// Each path with its track.
+    names: Vec<(String, u32)>,
+    now: Option<Instant>,
+}
+
+impl History {
+    pub fn keeping(columns: usize) -> Self {
+        Self { columns, tracks: Vec::new(), names: Vec::new(), now: None }
+    }
+
+    fn push(&mut self, channel: u32, sample: Sample) {
+        let (samples, now) = (&mut self.tracks[channel as usize].samples, self.now.unwrap_or_default());
+        if samples.back().is_some_and(|(instant, _)| *instant == now) {
+            samples.pop_back();
+        }
+        if samples.back().is_none_or(|(_, last)| *last != sample) {
+            if samples.len() > self.columns {
+                samples.pop_front();
+            }
+            samples.push_back((now, sample));
+        }
+    }
+
+    /// Draws the signals to which `place` gives a place, in that order. A column is an instant at which any of them
+    /// changed, or the last time recorded.
+    pub fn chart(&self, place: impl Fn(&str) -> Option<usize>) -> Chart {
+        let mut shown: Vec<_> = self.names.iter().filter(|(path, _)| place(path).is_some()).collect();
+        shown.sort_by_cached_key(|(path, _)| place(path));
+        let samples = shown.iter().flat_map(|&&(_, track)| &self.tracks[track as usize].samples);
+        let mut instants: BTreeSet<Instant> = samples.map(|&(instant, _)| instant).collect();
+        instants.extend(self.now.filter(|now| instants.last().is_some_and(|last| last.time < now.time)));
+        let instants: Vec<Instant> =
+            instants.iter().skip(instants.len().saturating_sub(self.columns)).copied().collect();
+        let common = common_scope(shown.iter().map(|(path, _)| path.as_str()));
+        let rows = shown.iter().flat_map(|(path, track)| self.tracks[*track as usize].rows(&path[common..], &instants));
+        Chart { rows: rows.collect(), instants }
+    }
+}
+
+/// The length of the leading scopes that all `paths` share.
+fn common_scope<'a>(mut paths: impl Iterator<Item = &'a str>) -> usize {
+    let scope_of = |path: &'a str| &path[..path.rfind('.').map_or(0, |dot| dot + 1)];
+    let mut common = scope_of(paths.next().unwrap_or_default());
+    for path in paths {
+        while !path.starts_with(common) {
+            common = scope_of(&common[..common.len() - 1]);
+        }
+    }
+    common.len()
+}
+
+impl Track {
+    fn rows(&self, name: &str, instants: &[Instant]) -> Vec<Row> {
+        let row = |leaf: super::leaf::Leaf<'_>| {
+            let name = leaf.steps.iter().fold(printable(name), |name, step| match step {
+                Step::Field(field) => format!("{name}.{}", unraw(field)),
+                Step::Index(index) => format!("{name}[{index}]"),
+            });
+            let show = |words: &[u64]| Formatted { shape: leaf.shape, words, offset: leaf.offset }.to_string();
+            let mut changes: Vec<(usize, String)> = Vec::new();
+            for (instant, sample) in &self.samples {
+                let column = instants.partition_point(|other| other < instant);
+                let text = match sample {
+                    Sample::Word(word) => show(&[*word]),
+                    Sample::Words(words) => show(words),
+                    Sample::Text(text) => printable(text),
+                };
+                changes.pop_if(|(last, _)| *last == column);
+                if changes.last().is_none_or(|(_, last)| *last != text) {
+                    changes.push((column, text));
+                }
+            }
+            Row { name, is_bit: matches!(leaf.shape, Shape::Unsigned(1) | Shape::Logic(1)), changes }
+        };
+        if self.samples.is_empty() { Vec::new() } else { leaves(&self.shape).into_iter().map(row).collect() }
+    }
+}
+
+impl Sink for History {
+    fn open(&mut self, hierarchy: &Hierarchy, selection: &Selection, _: Timescale) -> Result<(), Error> {
+        let tracks =
+            selection.channels.iter().map(|channel| Track { shape: channel.shape.clone(), samples: VecDeque::new() });
+        self.tracks = tracks.collect();
+        self.names = selection.names.iter().map(|&(index, track)| (hierarchy.declaration_path(index), track)).collect();
+        Ok(())
+    }
+
+    fn advance(&mut self, instant: Instant) -> Result<(), Error> {
+        self.now = Some(instant);
+        Ok(())
+    }
+
+    fn word(&mut self, channel: u32, word: u64) {
+        self.push(channel, Sample::Word(word));
+    }
+
+    fn words(&mut self, channel: u32, words: &[u64]) {
+        self.push(channel, Sample::Words(words.into()));
+    }
+
+    fn text(&mut self, channel: u32, text: &str) {
+        self.push(channel, Sample::Text(text.into()));
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+}
