@@ -34,4 +34,4 @@ pub use module::{Field, Instance, Module};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
 pub use variable::{Clock, ClockHandle, Input, Output, Sample, Sampled, Signal, SignalWait, Variable};
-pub use wave::{TextWaveform, WaveOptions, Why};
+pub use wave::{TextWaveform, WaveOptions, Why, why};

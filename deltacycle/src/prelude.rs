@@ -7,5 +7,6 @@ pub use crate::{Container, CreditPool, Event, Lock, Queue, Semaphore, TaskGroup,
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
+pub use crate::{TextWaveform, WaveOptions, why};
 pub use crate::{current_task, interruptible, now, run, sleep, spawn, try_spawn};
 pub use crate::{module, process, task};

@@ -18,6 +18,8 @@ pub(super) fn test(Test { dut, options }: &Test, ItemFn { mut attrs, vis, sig, b
     let (private, label) = (krate::private(name.span()), display_name(name));
     let path = quote!(::core::concat!(::core::module_path!(), "::", #label));
     let settings = options.0.iter().map(|Setting { key, value }| quote_spanned!(key.span()=> .#key(#value)));
+    let should_panic = attrs.iter().any(|attribute| attribute.path().is_ident("should_panic"));
+    let settings = settings.chain(should_panic.then(|| quote!(.should_panic())));
     let design = local("dut", Span::call_site());
     let (ty, build, argument) = match dut {
         Some(dut @ Dut { ty, .. }) => (quote!(#ty), build(dut), Some(&design)),

@@ -141,7 +141,7 @@ impl Core {
         site.into_iter().fold(error, Error::at)
     }
 
-    pub(super) fn panic_error(&self, payload: &(dyn Any + Send)) -> Error {
+    pub(crate) fn panic_error(&self, payload: &(dyn Any + Send)) -> Error {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         self.error(ErrorKind::Panic, format!("panicked: {}", text.unwrap_or("(no message)")))
     }

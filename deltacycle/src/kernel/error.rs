@@ -108,6 +108,20 @@ impl Error {
         self
     }
 
+    pub(crate) fn summary(&self) -> &str {
+        &self.0.summary
+    }
+
+    /// "task" or "process", and its path.
+    pub(crate) fn culprit(&self) -> Option<&(&'static str, String)> {
+        self.0.culprit.as_ref()
+    }
+
+    /// The lines that follow the time and place: the details, then the fix.
+    pub(crate) fn advice(&self) -> impl Iterator<Item = String> {
+        self.0.details.iter().cloned().chain(self.0.fix.iter().map(|fix| format!("fix: {fix}")))
+    }
+
     /// The kind of failure.
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
@@ -154,10 +168,7 @@ impl fmt::Display for Error {
         if !place.is_empty() {
             write!(f, "\n  {}", place.join(", "))?;
         }
-        for line in &parts.details {
-            write!(f, "\n  {line}")?;
-        }
-        parts.fix.iter().try_for_each(|fix| write!(f, "\n  fix: {fix}"))
+        self.advice().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 

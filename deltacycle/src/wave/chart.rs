@@ -2,21 +2,26 @@
 
 use std::ops::Range;
 
+use super::format::shortened;
 use super::recorder::Instant;
 
 /// The widest a block of columns gets, unless a single column is wider.
-pub(crate) const PAGE_WIDTH: usize = 100;
+const PAGE_WIDTH: usize = 100;
 /// Columns are all equally wide within these bounds; one with a longer label widens alone.
 const EVEN_WIDTHS: (usize, usize) = (3, 8);
 
 pub(crate) struct Row {
     pub name: String,
+    /// Which of its signal's rows it is.
+    pub part: usize,
     pub is_bit: bool,
     /// Each value with the column in which it begins. The first is in column 0.
     pub changes: Vec<(usize, String)>,
 }
 
 pub(crate) struct Chart {
+    /// The path that the rows' names leave out.
+    pub scope: String,
     pub(super) instants: Vec<Instant>,
     pub rows: Vec<Row>,
 }
@@ -58,6 +63,16 @@ impl Chart {
         blocks.join("\n")
     }
 
+    /// Limits the rows of each signal and the length of each value, and returns how many rows that drops.
+    pub fn abridge(&mut self, rows_per_signal: usize, longest_value: usize) -> usize {
+        let before = self.rows.len();
+        self.rows.retain(|row| row.part < rows_per_signal);
+        for (_, text) in self.rows.iter_mut().flat_map(|row| &mut row.changes) {
+            *text = shortened(std::mem::take(text), longest_value);
+        }
+        before - self.rows.len()
+    }
+
     /// As many of the last columns as fit one block, and where on a line the last of them begins.
     pub fn last_page(&self) -> (String, usize) {
         let end = self.instants.len();
@@ -95,7 +110,7 @@ impl Chart {
                 (false, false) => Some((column, label(instant))),
             }
         });
-        Row { name: "time".into(), is_bit: false, changes: changes.collect() }
+        Row { name: "time".into(), part: 0, is_bit: false, changes: changes.collect() }
     }
 
     fn widths(&self, block: &Range<usize>) -> Vec<usize> {

@@ -22,7 +22,6 @@ impl Kernel {
     ///
     /// ```
     /// use deltacycle::prelude::*;
-    /// use deltacycle::{Limit, WaveOptions};
     ///
     /// # let directory = std::env::temp_dir();
     /// # let path = directory.join(format!("deltacycle-{}.vcd", std::process::id()));
@@ -74,6 +73,10 @@ impl VcdSink {
         Ok(Self::new(Box::new(file), Some(path), options))
     }
 
+    pub fn bytes_written(&self) -> u64 {
+        self.writer.bytes_written()
+    }
+
     fn explain(&self, result: io::Result<()>) -> Result<(), Error> {
         result.map_err(|error| write_error(self.path.as_deref(), &error))
     }
@@ -118,7 +121,7 @@ impl Sink for VcdSink {
 }
 
 /// Declares a variable for each channel, with the same number, in the scopes that have any.
-fn declare(hierarchy: &Hierarchy, selection: &Selection) -> Header {
+pub(super) fn declare(hierarchy: &Hierarchy, selection: &Selection) -> Header {
     let declaration = |index: u32| &hierarchy.declarations[index as usize];
     let mut used = vec![false; hierarchy.scopes.len()];
     for scope in selection.names.iter().filter_map(|&(index, _)| declaration(index).scope) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::chart::{Chart, Row};
 use super::format::{Formatted, printable, unraw};
-use super::leaf::{Step, leaves};
+use super::leaf::{Leaf, Step, leaves};
 use super::recorder::{Instant, Sink};
 use super::selection::Selection;
 use crate::kernel::hierarchy::Hierarchy;
@@ -62,7 +62,8 @@ impl History {
             instants.iter().skip(instants.len().saturating_sub(self.columns)).copied().collect();
         let common = common_scope(shown.iter().map(|(path, _)| path.as_str()));
         let rows = shown.iter().flat_map(|(path, track)| self.tracks[*track as usize].rows(&path[common..], &instants));
-        Chart { rows: rows.collect(), instants }
+        let scope = shown.first().map_or("", |(path, _)| &path[..common.saturating_sub(1)]);
+        Chart { scope: printable(scope), rows: rows.collect(), instants }
     }
 }
 
@@ -80,7 +81,7 @@ fn common_scope<'a>(mut paths: impl Iterator<Item = &'a str>) -> usize {
 
 impl Track {
     fn rows(&self, name: &str, instants: &[Instant]) -> Vec<Row> {
-        let row = |leaf: super::leaf::Leaf<'_>| {
+        let row = |(part, leaf): (usize, Leaf<'_>)| {
             let name = leaf.steps.iter().fold(printable(name), |name, step| match step {
                 Step::Field(field) => format!("{name}.{}", unraw(field)),
                 Step::Index(index) => format!("{name}[{index}]"),
@@ -99,9 +100,13 @@ impl Track {
                     changes.push((column, text));
                 }
             }
-            Row { name, is_bit: matches!(leaf.shape, Shape::Unsigned(1) | Shape::Logic(1)), changes }
+            Row { name, part, is_bit: matches!(leaf.shape, Shape::Unsigned(1) | Shape::Logic(1)), changes }
         };
-        if self.samples.is_empty() { Vec::new() } else { leaves(&self.shape).into_iter().map(row).collect() }
+        if self.samples.is_empty() {
+            Vec::new()
+        } else {
+            leaves(&self.shape).into_iter().enumerate().map(row).collect()
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! [`WaveOptions`] choose a `Selection` of nets. A `Recorder` observes the kernel and feeds their values to a `Sink`.
 
+mod black_box;
 mod chart;
 mod dump;
 mod format;
@@ -17,4 +18,7 @@ mod why;
 
 pub use options::WaveOptions;
 pub use text::TextWaveform;
-pub use why::Why;
+pub use why::{Why, why};
+
+pub(crate) use black_box::{BlackBox, Glimpse};
+pub(crate) use why::value_of;

@@ -1,6 +1,11 @@
 //! What goes into a waveform.
 
+use std::fmt;
 use std::ops::{Bound, Range, RangeBounds};
+use std::rc::Rc;
+
+use crate::kernel::net::Net;
+use crate::variable::Variable;
 
 /// Which signals a waveform shows, and for which times. The default is every named signal, for the whole run.
 ///
@@ -12,26 +17,56 @@ use std::ops::{Bound, Range, RangeBounds};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct WaveOptions {
-    pub(super) included: Vec<String>,
+    pub(super) included: Vec<Choice>,
     pub(super) excluded: Vec<String>,
     pub(super) depth: usize,
     pub(super) times: Range<u64>,
     pub(super) spread_deltas: bool,
+    /// For recordings that the user did not ask for by name.
+    pub(super) may_be_empty: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Choice {
+    Path(String),
+    Net(Rc<Net>),
+}
+
+impl fmt::Debug for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Path(path) => path.fmt(f),
+            Self::Net(_) => f.write_str("<signal>"),
+        }
+    }
 }
 
 impl WaveOptions {
     /// Every named signal, for the whole run, with the settled values of each time slot.
     pub fn new() -> Self {
-        Self { included: Vec::new(), excluded: Vec::new(), depth: usize::MAX, times: 0..u64::MAX, spread_deltas: false }
+        Self {
+            included: Vec::new(),
+            excluded: Vec::new(),
+            depth: usize::MAX,
+            times: 0..u64::MAX,
+            spread_deltas: false,
+            may_be_empty: false,
+        }
     }
 
     /// Records the signal at `path`, or everything below the instance, bundle or array there. Once anything is
-    /// included, the rest is left out.
+    /// included, the rest is left out, and the rows of a text waveform come in the order of these calls.
     ///
     /// Paths are dotted, as in `top.stage[2].count`, and `*` stands for any part of one name. A path that matches
     /// nothing is an error.
     pub fn include(mut self, path: impl Into<String>) -> Self {
-        self.included.push(path.into());
+        self.included.push(Choice::Path(path.into()));
+        self
+    }
+
+    /// Like [`include`](Self::include), for a signal at hand. It has the name nearest the top of the design.
+    pub fn signal(mut self, signal: &impl Variable) -> Self {
+        self.included.push(Choice::Net(signal.net().clone()));
         self
     }
 

@@ -5,7 +5,6 @@ use std::rc::{Rc, Weak};
 
 use super::options::WaveOptions;
 use super::selection::{Form, Selection};
-use crate::kernel::actor::Actor;
 use crate::kernel::hierarchy::Hierarchy;
 use crate::kernel::net::{NONE, flag};
 use crate::kernel::observer::{Moment, Observer, Phase};
@@ -44,7 +43,7 @@ pub(super) struct Recorder<S> {
     pub sink: S,
     options: WaveOptions,
     stage: Stage,
-    selection: Selection,
+    pub selection: Selection,
     /// Channels that changed in delta cycles which another observer asked for.
     held: Vec<u32>,
     last: Option<Instant>,
@@ -79,7 +78,7 @@ impl<S: Sink + 'static> Recorder<S> {
         if let Some(time) = core.time() {
             let hierarchy = &core.hierarchy.borrow();
             let phase = if core.slot_open.get() { Phase::Delta } else { Phase::SlotEnd };
-            recorder.observe(&Moment { time, phase, changed: &[], hierarchy })?;
+            recorder.prepare(&Moment { time, phase, changed: &[], hierarchy })?;
             recorder.sink.flush()?;
         }
         let recorder = Rc::new(RefCell::new(recorder));
@@ -90,9 +89,7 @@ impl<S: Sink + 'static> Recorder<S> {
     /// In the middle of a slot, gives a sink that cannot fail the values so far.
     pub fn catch_up(this: &RefCell<Self>) {
         let Some(core) = this.borrow().core.upgrade().filter(|core| core.slot_open.get()) else { return };
-        if Actor::current().is(core.id.with_stale_comb(true)) {
-            core.catch_up_comb();
-        }
+        core.catch_up_if_stale();
         let this = &mut *this.borrow_mut();
         if core.now.get() >= this.options.times.start {
             this.held.extend(0..this.selection.channels.len() as u32);
@@ -182,6 +179,8 @@ impl<S: Sink + 'static> Observer for Recorder<S> {
 
     fn observe(&mut self, moment: &Moment<'_>) -> Result<(), Error> {
         match self.stage {
+            // Tasks may yet give opaque signals their text in the first slot.
+            Stage::Unopened if moment.phase != Phase::SlotEnd && !self.options.spread_deltas => Ok(()),
             Stage::Unopened | Stage::Early => self.prepare(moment),
             Stage::Recording if moment.time < self.options.times.end => self.record(moment),
             Stage::Recording => {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::format::unraw;
-use super::options::WaveOptions;
+use super::options::{Choice, WaveOptions};
 use super::pattern::covers;
 use crate::kernel::hierarchy::{Declaration, Hierarchy, Scope};
 use crate::kernel::net::{NONE, Net};
@@ -62,19 +62,25 @@ impl Selection {
             (true, depth) => chosen = matching(hierarchy, "*", depth)?,
             (false, _) => {}
         }
-        for pattern in &options.included {
-            chosen.extend(matching(hierarchy, pattern, options.depth)?);
+        for choice in &options.included {
+            match choice {
+                Choice::Path(pattern) => chosen.extend(matching(hierarchy, pattern, options.depth)?),
+                Choice::Net(net) => chosen.push(declaration_of(hierarchy, net)?),
+            }
         }
         for index in chosen {
             if !std::mem::replace(&mut passed_over[index as usize], true) {
                 selection.add(index, &hierarchy.declarations[index as usize]);
             }
         }
-        if selection.names.is_empty() {
+        if selection.names.is_empty() && !options.may_be_empty {
             let (why, fix) = if hierarchy.declarations.is_empty() {
                 ("no signal has a name", "name a module or a signal with `Kernel::elaborate` before the run")
             } else {
-                ("its options leave no signal", "exclude less, or give a greater depth (1 is the least)")
+                (
+                    "its options leave no signal",
+                    "exclude less, give a depth of at least 1, or call `trace_debug` on opaque signals",
+                )
             };
             return Err(Error::new(ErrorKind::Waveform, format!("the waveform would be empty: {why}")).fix(fix));
         }
@@ -92,8 +98,18 @@ impl Selection {
     }
 }
 
+fn declaration_of(hierarchy: &Hierarchy, net: &Rc<Net>) -> Result<u32, Error> {
+    let index = hierarchy.best_declaration.get(net.id.get() as usize);
+    index.copied().filter(|&index| Rc::ptr_eq(hierarchy.declarations[index as usize].net(), net)).ok_or_else(|| {
+        let made_at = net.existing_cold().and_then(|cold| cold.made_at.get());
+        Error::new(ErrorKind::Waveform, "a signal cannot be in a waveform, because this kernel has no name for it")
+            .details(made_at.map(|site| format!("it was made at {site}")))
+            .fix("make it a field of a module, or name it with `Kernel::elaborate` before the run")
+    })
+}
+
 /// The scopes around a declaration, outermost first.
-pub(super) fn scopes_around<'a>(hierarchy: &'a Hierarchy, declaration: &Declaration) -> Vec<&'a Scope> {
+fn scopes_around<'a>(hierarchy: &'a Hierarchy, declaration: &Declaration) -> Vec<&'a Scope> {
     let at = |index: u32| &hierarchy.scopes[index as usize];
     let mut scopes: Vec<_> = std::iter::successors(declaration.scope.map(at), |scope| scope.parent.map(at)).collect();
     scopes.reverse();
@@ -109,7 +125,7 @@ fn matching(hierarchy: &Hierarchy, pattern: &str, depth: usize) -> Result<Vec<u3
             scopes.iter().map(|scope| &scope.name).chain([&declaration.name]).map(|n| unraw(n)).collect();
         if let Some(covered) = covers(pattern, &names) {
             matched = true;
-            if scopes.iter().skip(covered).count() < depth {
+            if scopes.iter().skip(covered).filter(|scope| scope.is_instance).count() < depth {
                 found.push(index);
             }
         }

@@ -16,7 +16,6 @@ use crate::kernel::context::{self, raise};
 ///
 /// ```
 /// use deltacycle::prelude::*;
-/// use deltacycle::{TextWaveform, WaveOptions};
 ///
 /// let kernel = Kernel::new();
 /// let count = Signal::new(0_u8);

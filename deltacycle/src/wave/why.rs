@@ -7,15 +7,48 @@ use std::rc::Rc;
 use super::format::{Formatted, printable};
 use super::selection::{Channel, Form};
 use crate::kernel::actor::Actor;
+use crate::kernel::context;
 use crate::kernel::design::Trigger;
 use crate::kernel::hierarchy::Role;
 use crate::kernel::net::{Driver, Edge, NEVER, Net, flag};
 use crate::kernel::state::Core;
+use crate::variable::Variable;
 
 /// How many of a process's other inputs a step lists.
 const INPUTS_SHOWN: usize = 8;
 /// Branches nest no deeper than this on the page.
 const DEEPEST_INDENT: usize = 16;
+
+/// Explains a signal's latest change: the process that made it, the change that woke that process, and so on back to
+/// a clock or a task. It needs no set-up, and costs nothing until it is called.
+///
+/// The kernel keeps only each signal's latest change, so ask in the time slot of the change for the longest chain.
+///
+/// ```
+/// use deltacycle::prelude::*;
+///
+/// run(async {
+///     let request = Signal::new(false);
+///     sleep(5).await;
+///     request.set(true);
+///     assert!(why(&request).to_string().contains("changed at time 5, set by a task"));
+/// })?;
+/// # Ok::<(), deltacycle::Error>(())
+/// ```
+///
+/// # Panics
+/// If the signal belongs to no kernel and none is current.
+#[must_use = "print it"]
+#[track_caller]
+pub fn why(signal: &impl Variable) -> Why {
+    let net = signal.net();
+    let core = match context::find(net.home.get()) {
+        Some(core) => core,
+        None => context::expect_current("`why`"),
+    };
+    core.catch_up_if_stale();
+    Why::new(&core, net)
+}
 
 /// The chain of processes and changes behind a signal's latest change; see [`why`].
 ///
@@ -112,6 +145,7 @@ impl Inquiry<'_> {
             None if overridden => ", by a task's `deposit` or `force`".into(),
             None if net.stamp.get() == NEVER => ": nothing has written it".into(),
             None => String::new(),
+            Some(Driver::Task(site)) => format!(", set by a task (its first `set` is at {site})"),
             Some(driver) => {
                 match driver {
                     Driver::Process(actor) if actor.is_comb() => self.follow_reads(actor),
@@ -174,7 +208,10 @@ impl Inquiry<'_> {
         }
         self.notes.push(format!("on {}", edges.iter().map(name).collect::<Vec<_>>().join(" or ")));
         // What a clocked process reads is not tracked, so its module's inputs stand in.
-        let inputs = hierarchy.declarations.iter().filter(|port| port.role == Role::Input && port.scope == info.scope);
+        let inputs = hierarchy
+            .declarations
+            .iter()
+            .filter(|port| port.role == Role::Input && hierarchy.instance_of(port.scope) == info.scope);
         let data = inputs.filter(|port| !edges.iter().any(|edge| Rc::ptr_eq(&edge.net, port.net())));
         let before = data.filter_map(|port| {
             let value = match port.net().stamp.get() {
@@ -182,7 +219,14 @@ impl Inquiry<'_> {
                 stamp if stamp == time && time == core.now.get() => value_of(core, port.net(), true),
                 _ => None,
             };
-            Some(format!("`{}` = {}", port.name, value?))
+            let bundle =
+                port.scope.filter(|_| port.scope != info.scope).map(|scope| &hierarchy.scopes[scope as usize].name);
+            Some(format!(
+                "`{}{}` = {}",
+                bundle.map(|bundle| format!("{bundle}.")).unwrap_or_default(),
+                port.name,
+                value?
+            ))
         });
         self.note("with", before.collect(), " just before");
     }

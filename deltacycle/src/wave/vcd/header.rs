@@ -28,6 +28,9 @@ pub(crate) struct Header {
     scopes: Vec<Scope>,
     pub(super) vars: Vec<Var>,
     next_code: u64,
+    /// Every wire as (name, scope, index), where names count the calls of `var` and `alias`.
+    places: Vec<(usize, ScopeId, usize)>,
+    name_count: usize,
 }
 
 /// The leaves of a variable take consecutive id codes.
@@ -41,6 +44,7 @@ pub(super) struct Var {
 struct Scope {
     kind: ScopeType,
     name: String,
+    parent: ScopeId,
     children: Vec<ScopeId>,
     wires: Vec<Wire>,
     names: Names,
@@ -48,16 +52,22 @@ struct Scope {
 
 /// One `$var` line.
 #[derive(Debug)]
-struct Wire {
-    kind: VarType,
-    width: u32,
+pub(super) struct Wire {
+    pub kind: VarType,
+    pub width: u32,
     code: u64,
     name: String,
 }
 
 impl Header {
     pub fn new() -> Self {
-        Self { scopes: vec![Scope::new(ScopeType::Module, String::new())], vars: Vec::new(), next_code: 0 }
+        Self {
+            scopes: vec![Scope::new(ScopeType::Module, String::new(), ScopeId::ROOT)],
+            vars: Vec::new(),
+            next_code: 0,
+            places: Vec::new(),
+            name_count: 0,
+        }
     }
 
     /// Adds a module scope.
@@ -80,10 +90,9 @@ impl Header {
 
     fn add_scope(&mut self, kind: ScopeType, parent: ScopeId, name: &str) -> ScopeId {
         let id = ScopeId(self.scopes.len());
-        let parent = &mut self.scopes[parent.0];
-        parent.children.push(id);
-        let name = parent.names.claim(name);
-        self.scopes.push(Scope::new(kind, name));
+        self.scopes[parent.0].children.push(id);
+        let name = self.scopes[parent.0].names.claim(name);
+        self.scopes.push(Scope::new(kind, name, parent));
         id
     }
 
@@ -115,11 +124,24 @@ impl Header {
                 Shape::Float32 | Shape::Float64 => (VarType::Real, 64),
                 _ => (VarType::String, 0),
             };
+            self.places.push((self.name_count, scope, self.scopes[scope.0].wires.len()));
             let scope = &mut self.scopes[scope.0];
             let name = scope.names.claim(&name);
             scope.wires.push(Wire { kind, width: width as u32, code, name });
         }
+        self.name_count += 1;
         leaves.len() as u64
+    }
+
+    /// The wires that the `name`th call of `var` or `alias` made, each with its dotted path.
+    pub(super) fn wires_of(&self, name: usize) -> impl Iterator<Item = (String, &Wire)> {
+        let places = &self.places[self.places.partition_point(|place| place.0 < name)..];
+        places.iter().take_while(move |place| place.0 == name).map(|&(_, scope, index)| {
+            let wire = &self.scopes[scope.0].wires[index];
+            let outwards = std::iter::successors(Some(scope), |scope| Some(self.scopes[scope.0].parent));
+            let scopes = outwards.take_while(|&scope| scope != ScopeId::ROOT);
+            (scopes.fold(wire.name.clone(), |path, scope| format!("{}.{path}", self.scopes[scope.0].name)), wire)
+        })
     }
 
     pub(super) fn write(&self, out: impl io::Write, timescale: Timescale) -> io::Result<()> {
@@ -156,14 +178,14 @@ impl Header {
 }
 
 impl Scope {
-    fn new(kind: ScopeType, name: String) -> Self {
-        Self { kind, name, children: Vec::new(), wires: Vec::new(), names: Names::default() }
+    fn new(kind: ScopeType, name: String, parent: ScopeId) -> Self {
+        Self { kind, name, parent, children: Vec::new(), wires: Vec::new(), names: Names::default() }
     }
 }
 
 impl Wire {
     /// Without a range of its own, readers would take `valid[3]` for bit 3 of a vector `valid`.
-    fn range(&self) -> Option<ReferenceIndex> {
+    pub fn range(&self) -> Option<ReferenceIndex> {
         let has_bits = matches!(self.kind, VarType::Wire | VarType::Integer);
         (has_bits && (self.width > 1 || self.name.ends_with(']')))
             .then(|| ReferenceIndex::Range(self.width.cast_signed() - 1, 0))

@@ -6,7 +6,9 @@
 mod header;
 mod names;
 mod output;
+mod view;
 mod writer;
 
 pub(crate) use header::{Header, ScopeId, VarId};
+pub(crate) use view::View;
 pub(crate) use writer::{VcdWriter, write_error};

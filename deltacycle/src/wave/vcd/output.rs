@@ -43,13 +43,15 @@ pub(super) struct Output<W: Write> {
     file: W,
     buffer: Box<[u8; CAPACITY + SLACK]>,
     len: usize,
+    /// How many bytes have left the buffer.
+    pub drained: u64,
     error: Option<io::Error>,
 }
 
 impl<W: Write> Output<W> {
     pub fn new(file: W) -> Self {
         let buffer = vec![0; CAPACITY + SLACK].try_into().expect("the lengths agree");
-        Self { file, buffer, len: 0, error: None }
+        Self { file, buffer, len: 0, drained: 0, error: None }
     }
 
     /// The next free bytes.
@@ -66,6 +68,7 @@ impl<W: Write> Output<W> {
     pub fn drain(&mut self) {
         // Taken first, so that a writer which panics is not called again on the way out.
         let len = std::mem::take(&mut self.len);
+        self.drained += len as u64;
         if self.error.is_none() {
             self.error = self.file.write_all(&self.buffer[..len]).err();
         }

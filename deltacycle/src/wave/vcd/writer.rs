@@ -96,6 +96,11 @@ impl<W: Write> VcdWriter<W> {
         }
     }
 
+    /// The size of the file, less what is buffered.
+    pub fn bytes_written(&self) -> u64 {
+        self.output.drained
+    }
+
     /// Makes the file complete up to now. More may follow.
     pub fn flush(&mut self) -> io::Result<()> {
         self.output.flush()

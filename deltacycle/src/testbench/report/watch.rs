@@ -1,0 +1,69 @@
+//! Standing by while one simulation of a test runs.
+
+use std::cell::OnceCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::evidence::Evidence;
+use super::files::Files;
+use super::panics::Listener;
+use crate::kernel::{Error, ErrorKind, Kernel};
+use crate::wave::BlackBox;
+
+/// How a simulation ended. It holds no part of the kernel, so it can leave the thread.
+pub(in crate::testbench) type Ending = Result<(), Box<Evidence>>;
+
+/// How closely a simulation is watched.
+pub(in crate::testbench) enum Watch {
+    Unwatched,
+    /// The user asked for the whole waveform.
+    Recorded(Files),
+    /// An earlier run failed at `time`.
+    Replay {
+        files: Files,
+        time: u64,
+    },
+}
+
+impl Watch {
+    /// Whether this simulation repeats one that failed.
+    pub fn is_replay(&self) -> bool {
+        matches!(self, Self::Replay { .. })
+    }
+
+    /// The last time worth simulating.
+    pub fn deadline(&self) -> u64 {
+        if let Self::Replay { time, .. } = *self { time } else { u64::MAX }
+    }
+
+    /// Gives `simulate` a new kernel, and a function to call between elaborating and running.
+    pub fn over(&self, simulate: impl FnOnce(&Kernel, &dyn Fn() -> Result<(), Error>) -> Result<(), Error>) -> Ending {
+        let (listener, kernel, recording) = (Listener::new(self.is_replay()), Kernel::new(), OnceCell::new());
+        let start_recording = || {
+            let (files, failure_time) = match self {
+                _ if kernel.core.hierarchy.borrow().declarations.is_empty() => return Ok(()),
+                Self::Unwatched => return Ok(()),
+                Self::Recorded(files) => (files, None),
+                Self::Replay { files, time } => (files, Some(*time)),
+            };
+            BlackBox::attach(&kernel.core, &files.vcd, failure_time)
+                .map(|black_box| _ = recording.set((black_box, files)))
+        };
+        // Destructors run outside the kernel's own guard, and may panic too.
+        let result = catch_unwind(AssertUnwindSafe(|| simulate(&kernel, &start_recording)));
+        let result = result.unwrap_or_else(|payload| Err(kernel.core.panic_error(&*payload)));
+        let ending = result.map_err(|error| Evidence::gather(&kernel, error, listener.take(), recording.get()));
+        let time = kernel.time();
+        let dropped = catch_unwind(AssertUnwindSafe(|| drop(kernel)));
+        ending?;
+        dropped.map_err(|payload| {
+            let nothing = Kernel::new();
+            Evidence::gather(&nothing, nothing.core.panic_error(&*payload).at_time(time), listener.take(), None)
+        })
+    }
+}
+
+/// Calls `build` before the kernel runs, and makes an error of its panic.
+pub(in crate::testbench) fn catching<T>(kernel: &Kernel, build: impl FnOnce() -> T) -> Result<T, Error> {
+    let finished = || Error::new(ErrorKind::Misuse, "`finish` was called while the design was being built");
+    kernel.core.catching(build).map_err(|error| error.unwrap_or_else(finished))
+}
