@@ -5,3 +5,4 @@ mod macros;
 mod semantics;
 mod sim_model;
 mod values;
+mod waves;

@@ -7,6 +7,7 @@ mod chart;
 mod dump;
 mod format;
 mod history;
+mod inquiry;
 mod leaf;
 mod options;
 mod pattern;
@@ -21,4 +22,4 @@ pub use text::TextWaveform;
 pub use why::{Why, why};
 
 pub(crate) use black_box::{BlackBox, Glimpse};
-pub(crate) use why::value_of;
+pub(crate) use inquiry::value_of;
