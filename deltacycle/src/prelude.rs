@@ -4,7 +4,6 @@ pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, c
 pub use crate::{Bundle, Flipped, Memory, Passive, bundle};
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
 pub use crate::{Container, CreditPool, Event, Lock, Queue, Semaphore, TaskGroup, Winner, all_of, any_of, timeout};
-pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
 pub use crate::{TextWaveform, WaveOptions, why};
