@@ -1,8 +1,10 @@
 //! The integration tests, a file per topic.
 mod circuits;
+mod errors;
 mod hardware;
 mod macros;
 mod semantics;
 mod sim_model;
+mod ui;
 mod values;
 mod waves;

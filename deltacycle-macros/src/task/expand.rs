@@ -1,7 +1,7 @@
 //! Turns the `async fn` into a plain one that returns a `Job` or a `Generator`.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, FnArg, ItemFn, Pat, Signature, Type, TypeParamBound, parse_quote};
@@ -68,7 +68,8 @@ fn capture(position: usize, argument: &mut FnArg, passing: &Passing, body: &mut 
             (Vec::new(), receiver.self_token.to_token_stream(), this.into_token_stream())
         }
         FnArg::Typed(typed) => {
-            let name = documented_name(&typed.pat).unwrap_or(&kept).clone();
+            let numbered = || format_ident!("__passed{position}", span = typed.pat.span());
+            let name = documented_name(&typed.pat).cloned().unwrap_or_else(numbered);
             let pattern = std::mem::replace(&mut *typed.pat, parse_quote!(#name));
             (typed.attrs.clone(), name.into_token_stream(), pattern.into_token_stream())
         }

@@ -5,7 +5,7 @@ mod parse;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::parse_quote;
+use syn::{Block, parse_quote};
 
 use crate::syntax::options::{Options, Table};
 use crate::syntax::{self, display_name, refuse};
@@ -37,16 +37,19 @@ pub(crate) fn attribute(arguments: TokenStream, item: TokenStream) -> TokenStrea
         Err(error) => {
             // So that the body's `await`s and `yield_!`s are not errors too.
             function.sig.asyncness.get_or_insert_default();
-            let stand_in = parse_quote!(
-                #[allow(unused_macros)]
-                macro_rules! yield_ {
-                    ($value:expr $(,)?) => {{
-                        let _ = $value;
-                    }};
-                }
-            );
-            function.block.stmts.insert(0, stand_in);
+            excuse_yields(&mut function.block);
             refuse(error, function)
         }
     }
+}
+
+/// Gives the body of a refused task a `yield_!` that does nothing.
+pub(crate) fn excuse_yields(body: &mut Block) {
+    let stand_in = parse_quote! {
+        #[allow(unused_macros)]
+        macro_rules! yield_ {
+            ($value:expr $(,)?) => {{ let _ = $value; }};
+        }
+    };
+    body.stmts.insert(0, stand_in);
 }

@@ -64,6 +64,8 @@ impl<M: Module> Field for Instance<M> {
     }
 }
 
+// Or the compiler would suggest deriving `Default`.
+#[diagnostic::do_not_recommend]
 impl<M: Module + Default> Blank for Instance<M> {
     fn blank() -> Self {
         Self::default()

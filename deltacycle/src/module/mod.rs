@@ -1,5 +1,6 @@
 //! Modules, their fields, and how a tree of them becomes a design in a kernel.
 
+mod build;
 mod bundle;
 mod elaborate;
 mod field;
@@ -8,6 +9,7 @@ mod memory;
 mod processes;
 mod traits;
 
+pub use build::{Build, BuildBlank};
 pub use bundle::{Bundle, Flipped, Member, Passive};
 pub use elaborate::Elaborator;
 pub use field::{Blank, Field, blank_option, blank_vec};

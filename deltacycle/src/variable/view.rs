@@ -125,7 +125,7 @@ macro_rules! views {
 
             #[doc(hidden)]
             #[inline(always)]
-            pub fn __own<F $(: $bound)?>(&self, frame: F) -> View<'_, Signal<T>, F> {
+            pub fn __own<F>(&self, frame: F) -> View<'_, Signal<T>, F> $(where Self: $bound)? {
                 View(self, frame)
             }
         }

@@ -64,10 +64,7 @@ fn start(Method { name, cfgs, role }: &Method) -> Option<TokenStream> {
     let [this, module, processes, frame] = ["this", "module", "processes", "frame"].map(|name| local(name, span));
     let label = display_name(name);
     let call = quote!(|#module, #frame| Self::#name(#module, #frame));
-    let future = |frame: TokenStream| {
-        let generated = Span::call_site().located_at(span);
-        quote_spanned!(generated=> { let #this = ::core::clone::Clone::clone(#this); async move { Self::#name(&#this, #frame).await } })
-    };
+    let future = |frame: TokenStream| quote_spanned!(span=> { let #this = ::core::clone::Clone::clone(#this); async move { Self::#name(&#this, #frame).await } });
     let registration = match role {
         Role::Connect => return None,
         Role::Comb => quote_spanned!(span=> comb(#this, #label, #call)),
@@ -91,6 +88,9 @@ fn start(Method { name, cfgs, role }: &Method) -> Option<TokenStream> {
 fn edge(Trigger { kind, signal }: &Trigger, module: &Ident) -> TokenStream {
     let span = signal.span();
     let private = krate::private(kind.span());
-    let signal = receiver::rename_in_tokens(signal.clone(), module);
-    quote_spanned!(span=> #private::#kind(&#signal))
+    // With a hygienic variable in the path, the compiler would blame the attribute for a signal of the wrong type.
+    let root = Ident::new("__root", span);
+    let signal = receiver::rename_in_tokens(signal.clone(), &root);
+    let trigger = quote_spanned!(span=> #private::#kind(&#signal));
+    quote!({ let #root = #module; #trigger })
 }

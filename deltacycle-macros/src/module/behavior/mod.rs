@@ -10,6 +10,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, ImplItem, ItemImpl};
 
+use crate::task;
+
 pub(super) fn expand(mut item: ItemImpl, errors: &mut Vec<Error>) -> TokenStream {
     let mut methods = Vec::new();
     for member in &mut item.items {
@@ -23,6 +25,7 @@ pub(super) fn expand(mut item: ItemImpl, errors: &mut Vec<Error>) -> TokenStream
             Err(error) => {
                 errors.push(error);
                 body::excuse_awaits(function);
+                task::excuse_yields(&mut function.block);
             }
         }
     }

@@ -108,18 +108,23 @@ impl Field {
         matches!(self.role, Role::Param)
     }
 
+    fn init_type(&self) -> TokenStream {
+        let (ty, private) = (&self.ty, krate::private(self.ty.span()));
+        quote_spanned!(ty.span()=> <#ty as #private::Field>::Init)
+    }
+
     /// The field's entry in a struct expression. Parameters are in scope under their names.
     pub(crate) fn initializer(&self) -> TokenStream {
         let Self { name, ty, cfgs, role } = self;
         let span = ty.span();
-        let private = krate::private(span);
+        let (private, init) = (krate::private(span), self.init_type());
         let value = match role {
             Role::Param => return quote!(#(#cfgs)* #name),
             Role::State(Some(value)) => quote!(#value),
             Role::State(None) => quote_spanned!(span=> <#ty as ::core::default::Default>::default()),
-            Role::Hardware(None) => quote_spanned!(span=> <#ty as #private::Blank>::blank()),
+            Role::Hardware(None) => quote_spanned!(span=> <#init as #private::BuildBlank<#ty>>::blank()),
             Role::Hardware(Some(Init::Value(value))) => {
-                quote_spanned!(span=> <#ty as #private::Field>::from_init(#value))
+                quote_spanned!(span=> <#init as #private::Build<#ty>>::from_init(#value))
             }
             Role::Hardware(Some(Init::Len(len))) => quote_spanned!(span=> #private::blank_vec(#len)),
             Role::Hardware(Some(Init::Present(present))) => quote_spanned!(span=> #private::blank_option(#present)),
@@ -130,8 +135,9 @@ impl Field {
     /// The statement that enters the field of `self` in the hierarchy, if it belongs there.
     pub(crate) fn declaration(&self, elaborator: &Ident) -> Option<TokenStream> {
         let Self { name, ty, cfgs, role: Role::Hardware(_) } = self else { return None };
+        let init = self.init_type();
         let (private, label) = (krate::private(ty.span()), display_name(name));
-        let declare = quote_spanned!(ty.span()=> <#ty as #private::Field>::declare);
+        let declare = quote_spanned!(ty.span()=> <#init as #private::Build<#ty>>::declare);
         Some(quote!(#(#cfgs)* #declare(&self.#name, #private::Name::Borrowed(#label), #elaborator);))
     }
 }

@@ -1,0 +1,40 @@
+//! How generated code builds and declares a field of type `F`: as `<<F as Field>::Init as Build<F>>::declare`.
+//!
+//! If `F` is no `Field`, every such path fails at the same step with the same error, which the compiler prints once.
+
+use super::elaborate::Elaborator;
+use super::field::{Blank, Field};
+use crate::kernel::hierarchy::Name;
+
+/// [`Field`], by way of its `Init`.
+pub trait Build<F> {
+    /// As `Field::from_init`.
+    #[track_caller]
+    fn from_init(init: Self) -> F;
+
+    /// As `Field::declare`.
+    fn declare(field: &F, name: Name, elaborator: &mut Elaborator);
+}
+
+impl<I, F: Field<Init = I>> Build<F> for I {
+    fn from_init(init: I) -> F {
+        F::from_init(init)
+    }
+
+    fn declare(field: &F, name: Name, elaborator: &mut Elaborator) {
+        field.declare(name, elaborator);
+    }
+}
+
+/// [`Blank`], likewise.
+pub trait BuildBlank<F> {
+    /// As `Blank::blank`.
+    #[track_caller]
+    fn blank() -> F;
+}
+
+impl<I, F: Blank> BuildBlank<F> for I {
+    fn blank() -> F {
+        F::blank()
+    }
+}
