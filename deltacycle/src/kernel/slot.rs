@@ -112,13 +112,24 @@ impl Core {
     #[inline]
     fn close_slot(&self) {
         if !self.slot_end_checks.borrow().is_empty() {
-            Actor::KERNEL.make_current();
-            self.slot_end_checks.take().into_iter().for_each(|check| check(self));
+            self.run_slot_end_checks();
         }
         self.slot_open.set(false);
         if self.observed.get() {
             self.report(Phase::SlotEnd);
         }
+    }
+
+    #[cold]
+    fn run_slot_end_checks(&self) {
+        Actor::KERNEL.make_current();
+        self.slot_end_checks.take().into_iter().for_each(|check| check(self));
+    }
+
+    /// What the end of a slot that was cut short would have refused, if nothing else was left to happen in it.
+    fn unfinished_slot_error(&self) -> Option<Error> {
+        let is_over = !self.unsettled.get() && self.queue.tasks.borrow().is_empty();
+        self.catching(|| is_over.then(|| self.run_slot_end_checks())).err().flatten()
     }
 
     pub(super) fn report(&self, phase: Phase) {
@@ -184,7 +195,10 @@ impl Core {
             Ok(false) => Ok(KernelState::Running),
             Ok(true) => self.final_checks().map(|()| KernelState::Completed),
             Err(None) => self.final_checks().map(|()| KernelState::Finished),
-            Err(Some(error)) => Err(error),
+            Err(Some(error)) => Err(match self.unfinished_slot_error() {
+                Some(cause) => error.detail(format!("also: {}", cause.to_string().replace('\n', "\n  "))),
+                None => error,
+            }),
         };
         let done = !matches!(result, Ok(KernelState::Running));
         let last_values = if self.slot_open.get() { self.try_report(Phase::SlotEnd) } else { Ok(()) };
@@ -238,6 +252,7 @@ impl Core {
 
     fn final_checks(&self) -> Result<(), Error> {
         let unobserved = self.unobserved.borrow().first_key_value().map(|(_, task)| self.unobserved_error(task));
-        self.postponed_error.take().or(unobserved).or_else(|| self.undriven_inputs_error()).map_or(Ok(()), Err)
+        let error = self.postponed_error.take().or(unobserved).or_else(|| self.unfinished_slot_error());
+        error.or_else(|| self.undriven_inputs_error()).map_or(Ok(()), Err)
     }
 }
