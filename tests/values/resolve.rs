@@ -13,7 +13,7 @@ fn each_digit_resolves_alone_across_word_boundaries() {
     let both = (Logic::Z, [LogicVec::Z, LogicVec::Z.with_bit(3, Logic::One).with_bit(99, Logic::Zero)]);
     assert_eq!(resolve(driver(3, Logic::One), driver(99, Logic::Zero)), Some(both));
     assert_eq!(resolve(driver(70, Logic::One), driver(70, Logic::Zero)), Some(driver(70, Logic::X)));
-    assert_eq!(Resolver::default().high_z(), Some(driver(0, Logic::Z)));
+    assert_eq!(Resolver::default().uniform(Logic::Z), Some(driver(0, Logic::Z)));
 }
 
 #[test]
@@ -24,5 +24,5 @@ fn two_state_parts_must_agree() {
     assert_eq!(resolve((None::<u8>, Logic::Z), (None, Logic::One)), Some((None, Logic::One)));
     assert_eq!(resolve(Some(Logic::Z), None), None);
     assert_eq!((resolve(Opaque("a"), Opaque("a")), resolve(Opaque("a"), Opaque("b"))), (Some(Opaque("a")), None));
-    assert_eq!(Resolver::<(Logic, bool)>::default().high_z(), None);
+    assert_eq!(Resolver::<(Logic, bool)>::default().uniform(Logic::Z), None);
 }

@@ -13,6 +13,8 @@ pub enum ErrorKind {
     UnobservedFailure,
     /// Two drivers wrote one signal.
     MultipleDrivers,
+    /// A time slot ended with the drivers of an `Inout` at odds.
+    Contention,
     /// A child's input was never connected, tied or driven.
     UndrivenInput,
     /// A signal has no start value, or two different ones.

@@ -68,7 +68,10 @@ pub struct Elaborator {
     pub(super) facing: Facing,
     signals: Vec<(u32, Rc<dyn DeclaredSignal>)>,
     instances: Vec<(u32, Box<dyn DeclaredInstance>)>,
+    steps: Vec<Step>,
 }
+
+type Step = Box<dyn FnOnce(&Core)>;
 
 impl Elaborator {
     pub(super) fn marking() -> Self {
@@ -79,6 +82,7 @@ impl Elaborator {
             facing: Facing::default(),
             signals: Vec::new(),
             instances: Vec::new(),
+            steps: Vec::new(),
         }
     }
 
@@ -103,6 +107,11 @@ impl Elaborator {
             let place = hierarchy.declare(self.scope, name, Role::Internal, shape);
             hierarchy.bind(place, net);
         }
+    }
+
+    /// Runs `step` when all connections are known.
+    pub(super) fn once_connected(&mut self, step: impl FnOnce(&Core) + 'static) {
+        self.steps.push(Box::new(step));
     }
 
     /// Declares `fields` in a scope of their own, within the present instance.
@@ -134,6 +143,7 @@ impl Elaborator {
                 hierarchy.loose_inputs.push(place);
             }
         }
+        self.steps.into_iter().for_each(|step| step(core));
         for (scope, instance) in self.instances {
             instance.start(&mut Processes { core, scope });
         }

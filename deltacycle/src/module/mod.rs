@@ -4,6 +4,7 @@ mod build;
 mod bundle;
 mod elaborate;
 mod field;
+mod inout;
 mod instance;
 mod memory;
 mod processes;

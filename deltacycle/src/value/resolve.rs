@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::words::{pieces, to_words, words_for};
-use super::{Packer, Shape, Unpacker, Value};
+use super::{Logic, Packer, Shape, Unpacker, Value};
 
 /// Resolves drivers of a `T` as Verilog's `wire` does. Make one per net: it holds `T`'s shape.
 #[derive(Clone, Debug)]
@@ -19,17 +19,27 @@ impl<T: Value> Default for Resolver<T> {
 }
 
 impl<T: Value> Resolver<T> {
-    /// Every digit Z, if `T` is made of four-state digits alone.
+    /// Every digit at `level`, if `T` is made of digits that can hold it.
     #[must_use]
-    pub fn high_z(&self) -> Option<T> {
+    pub fn uniform(&self, level: Logic) -> Option<T> {
         let mut words = words_for::<T>();
-        let floats = !T::OPAQUE && float(&self.shape, &mut Packer::new(&mut words));
-        floats.then(|| T::unpack(&mut Unpacker::new(&words)))
+        let fits = !T::OPAQUE && fill(&self.shape, level, &mut Packer::new(&mut words));
+        fits.then(|| T::unpack(&mut Unpacker::new(&words)))
     }
 
     /// Digit by digit, Z yields and a conflict gives X. `None` if two-state parts differ, which have no X to show it.
     #[must_use]
     pub fn resolve(&self, a: &T, b: &T) -> Option<T> {
+        self.combine(a, b, false)
+    }
+
+    /// As [`resolve`](Self::resolve), but `weak` shows only in the digits where `strong` is Z.
+    #[must_use]
+    pub fn pull(&self, strong: &T, weak: &T) -> Option<T> {
+        self.combine(strong, weak, true)
+    }
+
+    fn combine(&self, a: &T, b: &T, b_yields: bool) -> Option<T> {
         if a.same(b) {
             return Some(a.clone());
         }
@@ -37,21 +47,27 @@ impl<T: Value> Resolver<T> {
             return None;
         }
         let (a, b, mut words) = (to_words(a), to_words(b), words_for::<T>());
-        Drivers { a: Unpacker::new(&a), b: Unpacker::new(&b), net: Packer::new(&mut words) }.merge(&self.shape)?;
+        Drivers { a: Unpacker::new(&a), b: Unpacker::new(&b), net: Packer::new(&mut words), b_yields }
+            .merge(&self.shape)?;
         Some(T::unpack(&mut Unpacker::new(&words)))
     }
 }
 
-/// Writes Z for every digit; false on meeting a two-state bit.
-fn float(shape: &Shape, packer: &mut Packer<'_>) -> bool {
+/// Writes `level` for every digit; false on meeting a part that cannot hold it.
+fn fill(shape: &Shape, level: Logic, packer: &mut Packer<'_>) -> bool {
+    let mut plane = |bits, ones| pieces(bits).for_each(|count| packer.put(if ones { u64::MAX } else { 0 }, count));
     match shape {
         Shape::Logic(digits) => {
-            packer.skip(*digits);
-            pieces(*digits).for_each(|count| packer.put(u64::MAX, count));
+            plane(*digits, matches!(level, Logic::One | Logic::X));
+            plane(*digits, !level.is_known());
             true
         }
-        Shape::Array(element, len) => (0..*len).all(|_| float(element, packer)),
-        Shape::Struct(fields) => fields.iter().all(|(_, field)| float(field, packer)),
+        Shape::Unsigned(bits) | Shape::Signed(bits) => {
+            plane(*bits, level == Logic::One);
+            level.is_known()
+        }
+        Shape::Array(element, len) => (0..*len).all(|_| fill(element, level, packer)),
+        Shape::Struct(fields) => fields.iter().all(|(_, field)| fill(field, level, packer)),
         _ => false,
     }
 }
@@ -60,6 +76,7 @@ struct Drivers<'a> {
     a: Unpacker<'a>,
     b: Unpacker<'a>,
     net: Packer<'a>,
+    b_yields: bool,
 }
 
 impl Drivers<'_> {
@@ -108,6 +125,7 @@ impl Drivers<'_> {
                 let b = [values.1.take(count), unknowns.1.take(count)];
                 let (a_floats, b_floats) = (!a[0] & a[1], !b[0] & b[1]);
                 let conflict = ((a[0] ^ b[0]) | (a[1] ^ b[1])) & !a_floats & !b_floats;
+                let conflict = if self.b_yields { 0 } else { conflict };
                 self.net.put((a[plane] & !a_floats) | (b[plane] & a_floats) | conflict, count);
             }
         }

@@ -62,7 +62,7 @@ impl<T: Value> Signal<T> {
         class.apply_start();
     }
 
-    fn has_run(&self) -> bool {
+    pub(super) fn has_run(&self) -> bool {
         let home = self.port.root().class().bound.as_ref().and_then(|bound| context::find(bound.net.home.get()));
         home.or_else(context::current).is_some_and(|core| core.started.get())
     }

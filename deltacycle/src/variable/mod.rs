@@ -2,6 +2,7 @@
 
 mod clock;
 mod connect;
+mod inout;
 mod memory;
 mod overrides;
 pub(crate) mod port;
@@ -15,6 +16,7 @@ pub(crate) mod wait;
 mod wide;
 
 pub use clock::{Clock, ClockHandle};
+pub use inout::Inout;
 pub use memory::{Address, Memory};
 pub use ports::{Input, Output};
 pub use sample::{Sample, Sampled};

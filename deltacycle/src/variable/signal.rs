@@ -151,7 +151,7 @@ impl<T: Value> Signal<T> {
 }
 
 /// The macros catch `self.input.set(..)` at compile time; this catches it in helpers and loops.
-fn refuse_own_input(core: &Core, place: u32, site: Site) {
+pub(super) fn refuse_own_input(core: &Core, place: u32, site: Site) {
     let (hierarchy, design) = (core.hierarchy.borrow(), core.design.borrow());
     if let (Some(process), Some(port)) = (design.process(Actor::current()), hierarchy.declarations.get(place as usize))
         && port.role == Role::Input

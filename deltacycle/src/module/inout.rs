@@ -1,0 +1,37 @@
+//! An `Inout` as a field of a module or a bundle.
+
+use super::bundle::Member;
+use super::elaborate::Elaborator;
+use super::field::{Blank, Field};
+use crate::kernel::hierarchy::{Name, Role};
+use crate::task::Handle;
+use crate::value::Value;
+use crate::variable::Inout;
+
+impl<T: Value> Field for Inout<T> {
+    type Init = T;
+
+    fn from_init(pull: T) -> Self {
+        Self::pulled_to(pull)
+    }
+
+    fn declare(&self, name: Name, elaborator: &mut Elaborator) {
+        elaborator.signal(name, Role::Internal, self);
+        let port = self.clone();
+        elaborator.once_connected(move |core| port.elaborate(core));
+    }
+}
+
+impl<T: Value> Blank for Inout<T> {
+    fn blank() -> Self {
+        Self::default()
+    }
+}
+
+impl<T: Value> Member for Inout<T> {
+    fn join(&self, other: &Self) {
+        self.connect(other);
+    }
+}
+
+impl<T: Value> Handle for Inout<T> {}
