@@ -11,7 +11,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from Basilisk.architecture import sim_model, sys_model, sys_model_task
+from Basilisk.architecture import cSysModel, sim_model, sys_model_task
 
 REPEATS = 9
 
@@ -28,7 +28,7 @@ class System:
             for _ in range(tasks):
                 task = self.keep(sys_model_task.SysModelTask(1, 0))
                 for _ in range(models):
-                    task.AddNewObject(self.keep(sys_model.SysModel()))
+                    task.AddNewObject(self.keep(cSysModel.SysModel()))
                 process.addNewTask(task)
             self.sim.addNewProcess(process)
         self.sim.assignRemainingProcs()
