@@ -138,7 +138,7 @@ fn the_earliest_error_is_reported_and_stops_unlinked_workers() {
         assert_eq!(sim.model(after[1]).0.last(), Some(&3999));
         expect![[r#"
             cannot go on: `slow.task.fails` failed at time 4000
-              help: call `initialize` to start again from time 0"#]]
+              fix: call `initialize` to start again from time 0"#]]
         .assert_eq(&sim.step_until(u64::MAX).unwrap_err().to_string());
     });
 }

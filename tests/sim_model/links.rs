@@ -87,12 +87,12 @@ fn a_link_needs_a_latency_and_its_own_ends() {
     let [(a, _), (b, task)] = ["a", "b"].map(|name| periodic(&mut sim, name, 10));
     expect![[r#"
         link `a.x` cannot have a latency of 0: workers run ahead of each other by the latency
-          help: give it a latency of at least 1, or use a message, which is immediate"#]]
+          fix: give it a latency of at least 1, or use a message, which is immediate"#]]
     .assert_eq(&sim.add_link::<u8>(a, b, "x", 0).unwrap_err().to_string());
     let (tx, _) = sim.add_link(a, b, "x", 1).unwrap();
     sim.add_model(task, "m", from_fn(move |cx| Ok(cx.send(&tx, 1_u8)?)));
     expect![[r#"
         `b.task.m` failed in update at time 0: this end of the link `a.x` belongs to the process `a`
-          help: `add_link` takes the sending process, then the receiving one; add a link for each pair"#]]
+          fix: `add_link` takes the sending process, then the receiving one; add a link for each pair"#]]
     .assert_eq(&sim.step_until(0).unwrap_err().to_string());
 }

@@ -64,7 +64,7 @@ fn an_unlinked_reader_is_an_error_and_its_recorder_keeps_the_old_source() {
     sim.add_model(task, "reads", from_fn(move |cx| Ok(cx.read(&reader).map(drop)?)));
     expect![[r#"
         `p.task.reads` failed in update at time 0: the reader is not linked to a message
-          help: get it from `subscribe`, or check `is_linked` if the input is optional"#]]
+          fix: get it from `subscribe`, or check `is_linked` if the input is optional"#]]
     .assert_eq(&sim.step_until(0).unwrap_err().to_string());
     assert_eq!(samples(sim.model(log)), [(0, None, 3)]);
 }
@@ -77,7 +77,7 @@ fn a_message_that_is_not_shared_is_refused_even_on_one_thread() {
         writer(&mut sim, task, &message, |now| now);
         expect![[r#"
             `other.task.writer` failed in update at time 0: the message `owner.m` is not shared with this process
-              help: call `subscribe` or `share` for this process first, or use a link (`add_link`)"#]]
+              fix: call `subscribe` or `share` for this process first, or use a link (`add_link`)"#]]
         .assert_eq(&sim.step_until(10).unwrap_err().to_string());
         sim.share(other, &message).unwrap();
         sim.initialize().unwrap();

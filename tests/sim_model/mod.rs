@@ -1,4 +1,5 @@
 mod cases;
+mod designs;
 mod determinism;
 mod failures;
 mod interleavings;
@@ -8,3 +9,4 @@ mod random_system;
 mod schedule;
 mod support;
 mod threads;
+mod waveform;

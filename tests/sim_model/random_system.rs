@@ -1,8 +1,9 @@
 //! Seeded random systems in which any difference in order or timing changes the result.
 
+use deltacycle::prelude::*;
 use deltacycle::sim_model::{
-    Context, LinkReceiver, LinkSender, Message, Model, ModelId, ModelResult, PeriodicTask, ProcessId, SimModel,
-    SysProcess, TaskId,
+    Context, DesignId, LinkReceiver, LinkSender, Message, Model, ModelId, ModelResult, PeriodicTask, ProcessId,
+    SimModel, SysProcess, TaskId,
 };
 
 pub fn mix(a: u64, b: u64) -> u64 {
@@ -68,8 +69,62 @@ impl Model for Mixer {
     }
 }
 
+/// Hardware that hashes its inputs, and the times at which they change, into its outputs.
+#[module]
+pub struct Scrambler {
+    #[param]
+    count: usize,
+    #[param]
+    fails_at: u64,
+    clk: Input<bool>,
+    #[init(len = count)]
+    inputs: Vec<Input<u64>>,
+    combined: Output<u64>,
+    pub state: Output<u64>,
+}
+
+#[module]
+impl Scrambler {
+    #[process(comb)]
+    fn combine(&self) {
+        self.combined.set(self.inputs.iter().fold(self.state.get() % 3, |hash, input| mix(hash, input.get())));
+    }
+
+    #[process(posedge(clk))]
+    fn scramble(&self) {
+        self.state.set(mix(self.state.get(), self.combined.get()));
+    }
+
+    #[task]
+    async fn watch(&self) -> Result<(), String> {
+        while now() < self.fails_at {
+            self.combined.change().await;
+            self.state.deposit(mix(self.state.get(), now()));
+        }
+        Err(format!("gave up with {}", self.state.get()))
+    }
+}
+
+/// The design takes over the process's incoming links. Half of them have no clock.
+fn add_scrambler(sim: &mut SimModel, process: ProcessId, wiring: &mut Wiring, dice: &mut Dice) -> DesignId<Scrambler> {
+    let (ends, period) = (wiring.clone(), dice.pick(&[None, None, Some(4), Some(9)]));
+    wiring.receivers.clear();
+    let (count, fails_at) = (ends.shared.len() + ends.receivers.len(), dice.below(3000));
+    let build = move || Scrambler::new(count, fails_at);
+    let design = sim.add_design(process, "dut", build, move |dut, ports| {
+        period.into_iter().for_each(|period| _ = Clock::new(&dut.clk, period).start());
+        let mut inputs = dut.inputs.iter();
+        ends.shared.iter().zip(&mut inputs).try_for_each(|(message, input)| ports.read(message, input))?;
+        ends.receivers.iter().zip(inputs).try_for_each(|(link, input)| ports.receive(link, input))?;
+        ends.senders.iter().try_for_each(|link| ports.send(link, &dut.combined))?;
+        Ok(ports.write(&ends.own[0], &dut.state)?)
+    });
+    design.unwrap()
+}
+
 #[derive(Default)]
 pub struct System {
+    pub designs: Vec<DesignId<Scrambler>>,
     pub processes: Vec<ProcessId>,
     pub tasks: Vec<TaskId>,
     pub mixers: Vec<ModelId<Mixer>>,
@@ -97,8 +152,12 @@ pub fn build(sim: &mut SimModel, dice: &mut Dice) -> System {
         wirings[from].senders.push(sender);
         wirings[to].receivers.push(receiver);
     }
-    for (&process, wiring) in system.processes.iter().zip(wirings) {
-        for index in 0..1 + dice.below(3) {
+    for (&process, mut wiring) in system.processes.iter().zip(wirings) {
+        let has_design = !system.tasks.is_empty() && dice.below(2) == 0;
+        if has_design {
+            system.designs.push(add_scrambler(sim, process, &mut wiring, dice));
+        }
+        for index in 0..if has_design { dice.below(2) } else { 1 + dice.below(3) } {
             let task =
                 PeriodicTask::new(format!("t{index}"), 1 + dice.below(15)).first_start(dice.pick(&[0, 0, 3, 20]));
             let task = sim.add_task(process, task.priority(dice.below(3) as i32)).unwrap();

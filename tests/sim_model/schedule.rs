@@ -106,7 +106,7 @@ fn a_period_of_zero_is_refused() {
     assert!(matches!(sim.add_task(process, PeriodicTask::new("t", 0)), Err(SimError::ZeroPeriod { .. })));
     expect![[r#"
         task `p.task` cannot have a period of 0: time would never advance
-          help: give it a period of at least 1; to stop it, call `disable_task`"#]]
+          fix: give it a period of at least 1; to stop it, call `disable_task`"#]]
     .assert_eq(&sim.set_period(task, 0).unwrap_err().to_string());
     assert_eq!(sim.period(task), 10);
 }

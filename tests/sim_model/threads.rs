@@ -70,7 +70,7 @@ fn processes_joined_by_messages_stay_together() {
     sim.place(a, 2).unwrap();
     expect![[r#"
         cannot have `c` on worker 1 and `a` on worker 2: the message `a.out` joins them, and its writes show at once
-          help: use a link (`add_link`) between processes on different workers, or place both on one"#]]
+          fix: use a link (`add_link`) between processes on different workers, or place both on one"#]]
     .assert_eq(&sim.place(c, 1).unwrap_err().to_string());
     sim.assign_remaining_processes().unwrap();
     assert_eq!([a, b, c, d].map(|process| sim.worker_of(process).unwrap()), [2, 2, 2, 0]);
@@ -90,7 +90,7 @@ fn bad_counts_and_indices_are_errors() {
     let errors = [sim.reset_threads(0), sim.reset_threads(usize::MAX), sim.place(process, 2)];
     expect![[r#"
         cannot run on 0 threads
-          help: ask for between 1 and 1024"#]]
+          fix: ask for between 1 and 1024"#]]
     .assert_eq(&errors[0].as_ref().unwrap_err().to_string());
     assert!(matches!(errors[1..], [Err(SimError::ThreadCount { .. }), Err(SimError::NoSuchWorker { .. })]));
     assert_eq!(sim.thread_count(), 2);

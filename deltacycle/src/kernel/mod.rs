@@ -15,6 +15,7 @@ mod error;
 mod executor;
 mod handle;
 pub(crate) mod hierarchy;
+mod hosted;
 pub(crate) mod level;
 mod limit;
 pub(crate) mod net;

@@ -191,7 +191,7 @@ impl Core {
         self.check_runnable()?;
         self.state.set(KernelState::Running);
         let _entered = context::enter(self);
-        let mut result = match self.catching(|| self.run_slots(limit)) {
+        let mut result = match self.catching(|| self.run_slots(limit) && !self.hosted.get()) {
             Ok(false) => Ok(KernelState::Running),
             Ok(true) => self.final_checks().map(|()| KernelState::Completed),
             Err(None) => self.final_checks().map(|()| KernelState::Finished),
@@ -250,7 +250,7 @@ impl Core {
         }
     }
 
-    fn final_checks(&self) -> Result<(), Error> {
+    pub(super) fn final_checks(&self) -> Result<(), Error> {
         let unobserved = self.unobserved.borrow().first_key_value().map(|(_, task)| self.unobserved_error(task));
         let error = self.postponed_error.take().or(unobserved).or_else(|| self.unfinished_slot_error());
         error.or_else(|| self.undriven_inputs_error()).map_or(Ok(()), Err)

@@ -80,6 +80,8 @@ pub(crate) struct Core {
     /// Whether `settle` may have something to do.
     pub(crate) unsettled: Cell<bool>,
     pub(crate) timescale: Cell<Timescale>,
+    /// Whether inputs may still come from outside, so that running out of events only pauses it.
+    pub(crate) hosted: Cell<bool>,
 
     pub(crate) hierarchy: RefCell<Hierarchy>,
     pub(crate) draft: RefCell<Draft>,
@@ -128,6 +130,7 @@ impl Core {
             driving: Cell::new(false),
             unsettled: Cell::new(false),
             timescale: Cell::default(),
+            hosted: Cell::new(false),
             hierarchy: RefCell::default(),
             draft: RefCell::default(),
             design: RefCell::default(),

@@ -7,12 +7,16 @@ use std::{fmt, io};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Phase {
+    /// Building a design and binding its ports.
+    Build,
     /// [`Model::self_init`](super::Model::self_init).
     SelfInit,
     /// [`Model::reset`](super::Model::reset).
     Reset,
     /// [`Model::update`](super::Model::update), or a time slot of a design.
     Update,
+    /// [`SimModel::with_design`](super::SimModel::with_design).
+    Visit,
     /// Being dropped.
     Drop,
 }
@@ -20,9 +24,11 @@ pub enum Phase {
 impl fmt::Display for Phase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Build => "build",
             Self::SelfInit => "self-init",
             Self::Reset => "reset",
             Self::Update => "update",
+            Self::Visit => "`with_design`",
             Self::Drop => "drop",
         })
     }
@@ -31,10 +37,10 @@ impl fmt::Display for Phase {
 /// Why a [`SimModel`](super::SimModel) refused a call or stopped. `Debug` prints the message, for `unwrap` and `main`.
 #[non_exhaustive]
 pub enum SimError {
-    /// A model or design returned an error.
+    /// A model returned an error, or a design's kernel gave an [`Error`](crate::Error), as it does for a panic too.
     #[non_exhaustive]
     Failed {
-        /// `process.task.model`, or the process of a design.
+        /// `process.task.model`, or `process.design`.
         path: String,
         /// The simulated time.
         time: u64,
@@ -43,10 +49,10 @@ pub enum SimError {
         /// What it returned.
         error: Box<dyn Error + Send + Sync>,
     },
-    /// A model or design panicked.
+    /// A model panicked, or a design did outside its time slots.
     #[non_exhaustive]
     Panicked {
-        /// `process.task.model`, or the process of a design.
+        /// `process.task.model`, or `process.design`.
         path: String,
         /// The simulated time.
         time: u64,
@@ -115,6 +121,24 @@ pub enum SimError {
         /// The process that the end belongs to.
         owner: String,
     },
+    /// A design bound the receiving end of a link twice.
+    #[non_exhaustive]
+    LinkBoundTwice {
+        /// The link's path.
+        link: String,
+    },
+    /// A process was given a second design.
+    #[non_exhaustive]
+    SecondDesign {
+        /// The process.
+        process: String,
+    },
+    /// The waveform was refused, or could not be written.
+    #[non_exhaustive]
+    Waveform {
+        /// Why.
+        error: crate::kernel::Error,
+    },
     /// A [`Reader`](super::Reader) with no message was used.
     Unlinked,
     /// The system would not start a thread.
@@ -137,49 +161,60 @@ impl fmt::Display for SimError {
                 write!(f, "`{path}` panicked in {phase} at time {time}: {message}")
             }
             Self::NeedsRestart { reason } => {
-                write!(f, "cannot go on: {reason}\n  help: call `initialize` to start again from time 0")
+                write!(f, "cannot go on: {reason}\n  fix: call `initialize` to start again from time 0")
             }
             Self::ZeroPeriod { task } => write!(
                 f,
                 "task `{task}` cannot have a period of 0: time would never advance\n  \
-                 help: give it a period of at least 1; to stop it, call `disable_task`"
+                 fix: give it a period of at least 1; to stop it, call `disable_task`"
             ),
             Self::ZeroLatency { link } => write!(
                 f,
                 "link `{link}` cannot have a latency of 0: workers run ahead of each other by the latency\n  \
-                 help: give it a latency of at least 1, or use a message, which is immediate"
+                 fix: give it a latency of at least 1, or use a message, which is immediate"
             ),
             Self::ThreadCount { count, limit } => {
-                write!(f, "cannot run on {count} threads\n  help: ask for between 1 and {limit}")
+                write!(f, "cannot run on {count} threads\n  fix: ask for between 1 and {limit}")
             }
-            Self::NoThreads => f.write_str("cannot run: the threads were deleted\n  help: call `reset_threads` first"),
+            Self::NoThreads => f.write_str("cannot run: the threads were deleted\n  fix: call `reset_threads` first"),
             Self::NoSuchWorker { process, worker, count } => write!(
                 f,
                 "cannot place `{process}` on worker {worker}: the thread count is {count}, and workers count from 0\n  \
-                 help: call `reset_threads` with a larger count first"
+                 fix: call `reset_threads` with a larger count first"
             ),
             Self::SplitMessage { message, placed: [(a, a_worker), (b, b_worker)] } => write!(
                 f,
                 "cannot have `{a}` on worker {a_worker} and `{b}` on worker {b_worker}: the message `{message}` joins \
                  them, and its writes show at once\n  \
-                 help: use a link (`add_link`) between processes on different workers, or place both on one"
+                 fix: use a link (`add_link`) between processes on different workers, or place both on one"
             ),
             Self::NotShared { message } => write!(
                 f,
                 "the message `{message}` is not shared with this process\n  \
-                 help: call `subscribe` or `share` for this process first, or use a link (`add_link`)"
+                 fix: call `subscribe` or `share` for this process first, or use a link (`add_link`)"
             ),
             Self::WrongLinkEnd { link, owner } => write!(
                 f,
                 "this end of the link `{link}` belongs to the process `{owner}`\n  \
-                 help: `add_link` takes the sending process, then the receiving one; add a link for each pair"
+                 fix: `add_link` takes the sending process, then the receiving one; add a link for each pair"
             ),
+            Self::LinkBoundTwice { link } => write!(
+                f,
+                "the link `{link}` is bound already, and each value arrives only once\n  \
+                 fix: `connect` the inputs that should share it, or add a link for each"
+            ),
+            Self::SecondDesign { process } => write!(
+                f,
+                "the process `{process}` has a design already\n  \
+                 fix: add a process for this one, or make both children of one module"
+            ),
+            Self::Waveform { error } => error.fmt(f),
             Self::Unlinked => f.write_str(
                 "the reader is not linked to a message\n  \
-                 help: get it from `subscribe`, or check `is_linked` if the input is optional",
+                 fix: get it from `subscribe`, or check `is_linked` if the input is optional",
             ),
             Self::Spawn { worker, error } => {
-                write!(f, "cannot start a thread for worker {worker}: {error}\n  help: ask for fewer threads")
+                write!(f, "cannot start a thread for worker {worker}: {error}\n  fix: ask for fewer threads")
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -43,36 +44,56 @@ pub struct TaskId {
     pub(super) index: usize,
 }
 
-/// A model of type `M` in a [`SimModel`](super::SimModel).
-pub struct ModelId<M> {
-    pub(super) sim: SimId,
-    pub(super) index: usize,
-    pub(super) model: PhantomData<fn() -> M>,
+macro_rules! typed_id {
+    ($(#[$doc:meta])* $Id:ident, $marker:ident) => {
+        $(#[$doc])*
+        pub struct $Id<M> {
+            pub(super) sim: SimId,
+            pub(super) index: usize,
+            pub(super) $marker: PhantomData<fn() -> M>,
+        }
+
+        impl<M> Clone for $Id<M> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<M> Copy for $Id<M> {}
+
+        impl<M> PartialEq for $Id<M> {
+            fn eq(&self, other: &Self) -> bool {
+                (self.sim, self.index) == (other.sim, other.index)
+            }
+        }
+
+        impl<M> Eq for $Id<M> {}
+
+        impl<M> Hash for $Id<M> {
+            fn hash<H: Hasher>(&self, hasher: &mut H) {
+                (self.sim, self.index).hash(hasher);
+            }
+        }
+
+        impl<M> fmt::Debug for $Id<M> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($Id)).field("sim", &self.sim).field("index", &self.index).finish()
+            }
+        }
+    };
 }
 
-impl<M> Clone for ModelId<M> {
-    fn clone(&self) -> Self {
-        *self
-    }
+typed_id! {
+    /// A model of type `M` in a [`SimModel`](super::SimModel).
+    ModelId, model
 }
 
-impl<M> Copy for ModelId<M> {}
-
-impl<M> PartialEq for ModelId<M> {
-    fn eq(&self, other: &Self) -> bool {
-        (self.sim, self.index) == (other.sim, other.index)
-    }
+typed_id! {
+    /// A design whose top module is an `M`, in a [`SimModel`](super::SimModel).
+    DesignId, design
 }
 
-impl<M> Eq for ModelId<M> {}
-
-impl<M> fmt::Debug for ModelId<M> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ModelId").field("sim", &self.sim).field("index", &self.index).finish()
-    }
-}
-
-/// Who wrote a message. Compare it with a [`ModelId`], or the [`ProcessId`] of a design, through `into()`.
+/// Who wrote a message. Compare it with a [`ModelId`] or a [`DesignId`] through `into()`.
 #[doc(alias = "moduleID")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct WriterId(pub(super) Actor);
@@ -88,9 +109,9 @@ impl<M> From<ModelId<M>> for WriterId {
     }
 }
 
-impl From<ProcessId> for WriterId {
-    fn from(process: ProcessId) -> Self {
-        Self(Actor::Design(process.index))
+impl<M> From<DesignId<M>> for WriterId {
+    fn from(design: DesignId<M>) -> Self {
+        Self(Actor::Design(design.index))
     }
 }
 

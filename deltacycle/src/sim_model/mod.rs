@@ -28,12 +28,14 @@
 //! different workers: a worker runs an instant only once no value can still arrive for it. Nothing is rolled back.
 //!
 //! Workers own their processes during a step and hand them back after it, so models need no locks and the caller
-//! gets plain references to them between steps. The calling thread is worker 0.
+//! gets plain references to them between steps. The calling thread is worker 0. The exception is a hardware design
+//! ([`SimModel::add_design`]), whose kernel is built on its worker and stays there.
 //!
 //! Non-goals: real-time pacing, balancing load by itself, and ordering what models share behind its back.
 
-// Each imports only from those before it: ids, error, data, model, recorder, schedule, parallel, system.
+// Each imports only from those before it: ids, error, data, model, recorder, design, schedule, parallel, system.
 mod data;
+mod design;
 mod error;
 mod ids;
 mod model;
@@ -43,8 +45,9 @@ mod schedule;
 mod system;
 
 pub use data::{Delivery, LinkReceiver, LinkSender, Message, Readable, Reader, Stamp};
+pub use design::Ports;
 pub use error::{Phase, SimError};
-pub use ids::{ModelId, ProcessId, TaskId, WriterId};
+pub use ids::{DesignId, ModelId, ProcessId, TaskId, WriterId};
 pub use model::{Context, Model, ModelResult, from_fn};
 pub use recorder::{Recorder, Sample};
 pub use schedule::{PeriodicTask, SysProcess};

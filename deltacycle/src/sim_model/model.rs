@@ -9,7 +9,7 @@ use super::error::SimError;
 use crate::value::Value;
 
 /// What the methods of a [`Model`] return. An error ends the step, which reports it with the path and time.
-pub type ModelResult = Result<(), Box<dyn Error + Send + Sync>>;
+pub type ModelResult<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Something that a periodic task updates.
 ///

@@ -8,6 +8,7 @@ mod dump;
 mod format;
 mod history;
 mod inquiry;
+pub(crate) mod joint;
 mod leaf;
 mod options;
 mod pattern;

@@ -6,6 +6,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::sim_model::ids::{Rank, SimId};
+use crate::value::{Shape, Value};
+use crate::wave::joint::Datum;
+use crate::wave::vcd::VarId;
 
 /// The sending end of a link, from [`SimModel::add_link`](crate::sim_model::SimModel::add_link).
 pub struct LinkSender<T>(pub(in crate::sim_model) Arc<Link<T>>);
@@ -34,6 +37,7 @@ pub(in crate::sim_model) struct Route {
     pub from: (Rank, String),
     pub to: (Rank, String),
     pub latency: u64,
+    pub shape: fn() -> Shape,
     /// Whether an arrival gives the receiving process a turn, as it does once a design has bound the link.
     pub wakes: AtomicBool,
 }
@@ -46,11 +50,13 @@ pub(in crate::sim_model) struct Link<T> {
 struct Queue<T> {
     waiting: VecDeque<Delivery<T>>,
     latest: Option<Delivery<T>>,
+    /// Where the waveform shows what is sent.
+    var: Option<VarId>,
 }
 
-impl<T: Clone> Link<T> {
+impl<T: Value> Link<T> {
     pub fn new(route: Route) -> Self {
-        Self { route, queue: Mutex::new(Queue { waiting: VecDeque::new(), latest: None }) }
+        Self { route, queue: Mutex::new(Queue { waiting: VecDeque::new(), latest: None, var: None }) }
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue<T>> {
@@ -58,11 +64,17 @@ impl<T: Clone> Link<T> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Returns the time of arrival.
-    pub fn push(&self, now: u64, value: T) -> u64 {
-        let arrived = now.saturating_add(self.route.latency);
-        self.queue().waiting.push_back(Delivery { value, sent: now, arrived });
-        arrived
+    /// Returns the time of arrival, and what the waveform should show.
+    pub fn push(&self, now: u64, value: T) -> (u64, Option<(VarId, Datum)>) {
+        let (mut queue, arrived) = (self.queue(), now.saturating_add(self.route.latency));
+        let traced = queue.var.map(|var| (var, Datum::of(&value)));
+        queue.waiting.push_back(Delivery { value, sent: now, arrived });
+        (arrived, traced)
+    }
+
+    /// The times of arrival of all that has not been taken.
+    pub fn arrivals(&self) -> Vec<u64> {
+        self.queue().waiting.iter().map(|delivery| delivery.arrived).collect()
     }
 
     /// A sender that has run ahead may have queued later values; they stay unseen.
@@ -93,15 +105,20 @@ impl<T> Queue<T> {
 pub(in crate::sim_model) trait AnyLink: Send + Sync {
     fn route(&self) -> &Route;
     fn clear(&self);
+    fn trace(&self, var: Option<VarId>);
 }
 
-impl<T: Clone + Send> AnyLink for Link<T> {
+impl<T: Value + Send> AnyLink for Link<T> {
     fn route(&self) -> &Route {
         &self.route
     }
 
     fn clear(&self) {
-        *self.queue() = Queue { waiting: VecDeque::new(), latest: None };
+        *self.queue() = Queue { waiting: VecDeque::new(), latest: None, var: None };
+    }
+
+    fn trace(&self, var: Option<VarId>) {
+        self.queue().var = var;
     }
 }
 

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use crate::sim_model::error::SimError;
 use crate::sim_model::ids::{Rank, SimId, WriterId};
 use crate::value::Value;
+use crate::wave::joint::Datum;
+use crate::wave::vcd::VarId;
 
 /// A handle to one slot of type `T`, from [`SimModel::add_message`](crate::sim_model::SimModel::add_message).
 ///
@@ -70,29 +72,27 @@ impl<T> Default for Reader<T> {
     }
 }
 
-/// A [`Message`] or a [`Reader`].
-pub trait Readable<T>: sealed::Source<T> {}
+/// A [`Message`] or a [`Reader`]. The trait is sealed.
+#[expect(private_bounds)]
+pub trait Readable<T>: Source<T> {}
 
 impl<T> Readable<T> for Message<T> {}
 impl<T> Readable<T> for Reader<T> {}
 
-mod sealed {
-    use super::{Message, Reader, SimError};
+/// Private, or a reader would give write access.
+pub(in crate::sim_model) trait Source<T> {
+    fn message(&self) -> Result<&Message<T>, SimError>;
+}
 
-    pub trait Source<T> {
-        fn message(&self) -> Result<&Message<T>, SimError>;
+impl<T> Source<T> for Message<T> {
+    fn message(&self) -> Result<&Message<T>, SimError> {
+        Ok(self)
     }
+}
 
-    impl<T> Source<T> for Message<T> {
-        fn message(&self) -> Result<&Message<T>, SimError> {
-            Ok(self)
-        }
-    }
-
-    impl<T> Source<T> for Reader<T> {
-        fn message(&self) -> Result<&Message<T>, SimError> {
-            self.0.as_ref().ok_or(SimError::Unlinked)
-        }
+impl<T> Source<T> for Reader<T> {
+    fn message(&self) -> Result<&Message<T>, SimError> {
+        self.0.as_ref().ok_or(SimError::Unlinked)
     }
 }
 
@@ -114,6 +114,8 @@ pub(in crate::sim_model) struct Slot {
     pub stamp: Option<Stamp>,
     /// The processes whose designs have an input bound to it.
     pub watchers: Vec<Rank>,
+    /// Where the waveform shows it.
+    pub var: Option<VarId>,
     payload: Box<dyn AnyPayload>,
 }
 
@@ -126,6 +128,7 @@ struct Payload<T> {
 trait AnyPayload: Any + Send {
     fn keep(&mut self, stamp: Option<Stamp>);
     fn restore(&mut self) -> Option<Stamp>;
+    fn datum(&self) -> Datum;
 }
 
 impl<T: Value + Send> AnyPayload for Payload<T> {
@@ -137,12 +140,16 @@ impl<T: Value + Send> AnyPayload for Payload<T> {
         self.value = self.given.0.clone();
         self.given.1
     }
+
+    fn datum(&self) -> Datum {
+        Datum::of(&self.value)
+    }
 }
 
 impl Slot {
     pub fn new<T: Value + Send>(group: usize, value: T) -> Self {
         let payload = Box::new(Payload { given: (value.clone(), None), value });
-        Self { group, stamp: None, watchers: Vec::new(), payload }
+        Self { group, stamp: None, watchers: Vec::new(), var: None, payload }
     }
 
     #[inline]
@@ -159,6 +166,10 @@ impl Slot {
         if stamp.writer == WriterId::CALLER {
             self.payload.keep(self.stamp);
         }
+    }
+
+    pub fn datum(&self) -> Datum {
+        self.payload.datum()
     }
 
     /// Undoes every write by a model or design.

@@ -9,7 +9,7 @@ use super::lookahead::Lookahead;
 use super::primitives::{AtomicU64, Mutex, Receiver, Sender, channel, receive};
 
 /// `M` is mail: a reason for another worker to have a pass at some time.
-pub struct Board<M> {
+pub(crate) struct Board<M> {
     pub lookahead: Lookahead,
     spin: bool,
     state: Mutex<State<M>>,
@@ -37,7 +37,7 @@ struct Seat<M> {
 
 /// Leave to run.
 #[derive(Debug)]
-pub struct Grant<M> {
+pub(crate) struct Grant<M> {
     /// Passes before this time are safe.
     pub horizon: u64,
     /// Every worker has run all that is before this time.

@@ -1,14 +1,27 @@
 //! A frame: one worker's part of one `step_until`.
 
+use std::sync::Arc;
+
 use super::board::Board;
 use super::lookahead::Lookahead;
+use super::trace::Trace;
 use crate::sim_model::data::Alarm;
+use crate::sim_model::design::Residents;
 use crate::sim_model::ids::Rank;
 use crate::sim_model::model::ModelResult;
 use crate::sim_model::schedule::{Shard, Stop};
 
 /// A worker with about twice this many words queued for others lets the slowest catch up, so memory stays flat.
 const BACKLOG: usize = 1 << 15;
+
+/// The passes of one frame.
+#[derive(Clone)]
+pub(in crate::sim_model) struct Span {
+    /// The time of the first, which may be empty.
+    pub first: u64,
+    pub stop: Stop,
+    pub trace: Option<Arc<Trace>>,
+}
 
 /// What the workers share during frames, for one placement.
 pub(in crate::sim_model) struct Frame {
@@ -39,22 +52,29 @@ impl Frame {
         self.board.close().into_iter().map(|(time, rank)| Alarm { time, rank })
     }
 
-    /// Runs `shard` from a pass at `first`, which may be empty, up to `stop`.
-    pub fn run(&self, worker: usize, shard: &mut Shard, first: u64, stop: Stop) -> ModelResult {
+    /// Runs `shard` through `span`.
+    pub fn run(&self, worker: usize, shard: &mut Shard, residents: &mut Residents, span: &Span) -> ModelResult {
+        let Span { first, stop, ref trace } = *span;
         let stride = self.board.lookahead.stride(worker);
         let mut horizon = self.board.lookahead.horizon(worker, |_| first).min(stop.time + 1);
         let (mut now, mut fence, mut next_fence) = (first, 0, 0);
         loop {
             let limit = horizon.min(now.saturating_add(stride));
             while now < limit && now < self.board.recall(worker) && shard.bus.backlog < BACKLOG {
-                shard.pass(now, stop)?;
+                shard.pass(now, stop, residents)?;
                 now = shard.next_pass(stop);
             }
             if shard.bus.backlog >= BACKLOG {
                 shard.bus.backlog = 0;
                 (fence, next_fence) = (next_fence, shard.current);
             }
+            trace.iter().for_each(|trace| trace.submit(worker, &mut shard.bus.events));
             let Some(grant) = self.board.report(worker, now, fence, self.mail(shard)) else { return Ok(()) };
+            if trace.as_ref().is_some_and(|trace| trace.write_before(grant.settled).is_err()) {
+                // The caller learns why when it flushes.
+                self.fail(worker, shard, span);
+                return Ok(());
+            }
             horizon = grant.horizon;
             if !grant.mail.is_empty() {
                 shard.bus.alarms.extend(grant.mail.into_iter().map(|(time, rank)| Alarm { time, rank }));
@@ -65,7 +85,8 @@ impl Frame {
     }
 
     /// Tells the other workers that [`run`](Self::run) failed or panicked.
-    pub fn fail(&self, worker: usize, shard: &mut Shard) {
+    pub fn fail(&self, worker: usize, shard: &mut Shard, span: &Span) {
+        span.trace.iter().for_each(|trace| trace.submit(worker, &mut shard.bus.events));
         self.board.fail(worker, shard.current, self.mail(shard));
     }
 

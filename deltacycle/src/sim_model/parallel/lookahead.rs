@@ -2,7 +2,7 @@
 
 /// The least total latency from each worker to each, its own round trips included.
 #[derive(Debug)]
-pub struct Lookahead {
+pub(crate) struct Lookahead {
     /// For each worker, those that can reach it and how soon.
     sources: Vec<Vec<(usize, u64)>>,
     /// For each worker, the least latency of its links to others.

@@ -6,6 +6,7 @@ mod job;
 mod lookahead;
 mod pool;
 mod spin;
+mod trace;
 
 /// What the board is built from. The tests swap these for loom's, and explore every interleaving.
 mod primitives {
@@ -13,10 +14,11 @@ mod primitives {
     pub use std::sync::atomic::AtomicU64;
     pub use std::sync::mpsc::{Receiver, Sender, channel};
 
-    pub use super::spin::receive;
+    pub(crate) use super::spin::receive;
 }
 
-pub(super) use frame::Frame;
-pub(super) use job::Job;
+pub(super) use frame::{Frame, Span};
+pub(super) use job::{Errand, Job};
 pub(super) use lookahead::Lookahead;
 pub(super) use pool::Pool;
+pub(super) use trace::Trace;

@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use super::job::Job;
 use super::spin::receive;
+use crate::sim_model::design::Residents;
 use crate::sim_model::error::SimError;
 use crate::sim_model::schedule::{Failure, Shard};
 
@@ -17,6 +18,8 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(Default)]
 pub(in crate::sim_model) struct Pool {
     threads: BTreeMap<usize, Thread>,
+    /// The designs of worker 0. They tie the simulation to the calling thread.
+    residents: Residents,
     pub spin: bool,
 }
 
@@ -62,7 +65,7 @@ impl Pool {
             let order = Order { job: job.clone(), shard: mem::take(&mut shards[worker]), spin: self.spin };
             self.threads[&worker].orders.send(order).expect("a worker outlives its models' panics");
         }
-        let own = (others.len() < workers.len()).then(|| job.run(0, &mut shards[0])).flatten();
+        let own = (others.len() < workers.len()).then(|| job.run(0, &mut shards[0], &mut self.residents)).flatten();
         let theirs = others.iter().filter_map(|&worker| {
             let reply = receive(&self.threads[&worker].replies, self.spin);
             let failure;
@@ -83,10 +86,10 @@ impl Pool {
 }
 
 fn serve(worker: usize, orders: &Receiver<Order>, replies: &Sender<(Shard, Option<Box<Failure>>)>) {
-    let mut patient = false;
+    let (mut patient, mut residents) = (false, Residents::default());
     while let Some(Order { job, mut shard, spin }) = receive(orders, patient) {
         patient = spin;
-        let failure = job.run(worker, &mut shard);
+        let failure = job.run(worker, &mut shard, &mut residents);
         if replies.send((shard, failure)).is_err() {
             return;
         }

@@ -17,7 +17,7 @@ struct Backoff {
 thread_local!(static BACKOFF: Cell<Backoff> = const { Cell::new(Backoff { skips_left: 0, penalty: 0 }) });
 
 /// Gives `None` once the sender is gone. `spin` is for when every worker can have a core to itself.
-pub fn receive<T>(channel: &Receiver<T>, spin: bool) -> Option<T> {
+pub(crate) fn receive<T>(channel: &Receiver<T>, spin: bool) -> Option<T> {
     let Backoff { skips_left, penalty } = BACKOFF.get();
     if skips_left > 0 {
         BACKOFF.set(Backoff { skips_left: skips_left - 1, penalty });

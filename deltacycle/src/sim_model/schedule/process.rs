@@ -1,7 +1,9 @@
 //! A process: tasks that take their turn together.
 
 use super::task::{Task, TaskKey};
+use crate::kernel::Timescale;
 use crate::sim_model::data::Bus;
+use crate::sim_model::design::{Design, Residents};
 use crate::sim_model::error::Phase;
 use crate::sim_model::ids::{DEFAULT_PRIORITY, NEVER, Rank};
 use crate::sim_model::model::ModelResult;
@@ -40,11 +42,20 @@ pub(in crate::sim_model) struct Process {
     pub group: usize,
     /// Sorted by key.
     pub tasks: Vec<Task>,
+    pub design: Option<Box<Design>>,
 }
 
 impl Process {
     pub fn new(rank: Rank, wake: u64) -> Self {
-        Self { rank, priority: rank.priority.0, enabled: false, wake, group: rank.process, tasks: Vec::new() }
+        Self {
+            rank,
+            priority: rank.priority.0,
+            enabled: false,
+            wake,
+            group: rank.process,
+            tasks: Vec::new(),
+            design: None,
+        }
     }
 
     pub fn position(&self, key: TaskKey) -> usize {
@@ -52,12 +63,17 @@ impl Process {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.tasks.is_empty()
+        self.tasks.is_empty() && self.design.is_none()
     }
 
     /// The earliest time at which it has something to do.
     pub fn due(&self) -> u64 {
-        self.tasks.iter().map(|task| task.due).min().unwrap_or(NEVER)
+        self.tasks
+            .iter()
+            .map(|task| task.due)
+            .chain(self.design.iter().map(|design| design.due()))
+            .min()
+            .unwrap_or(NEVER)
     }
 
     #[inline]
@@ -72,9 +88,12 @@ impl Process {
 
     /// No task is ever overdue, so those that are due are due now, and their keys give the order.
     #[inline]
-    pub fn take_turn(&mut self, bus: &mut Bus) -> ModelResult {
+    pub fn take_turn(&mut self, bus: &mut Bus, residents: &mut Residents) -> ModelResult {
         self.enter(bus);
         let (now, mut wake) = (bus.running.now, NEVER);
+        if let Some(design) = &mut self.design {
+            wake = design.take_turn(bus, residents)?;
+        }
         for task in &mut self.tasks {
             debug_assert!(task.due >= now, "a task missed its turn");
             if task.due == now {
@@ -84,6 +103,15 @@ impl Process {
         }
         self.wake = wake;
         Ok(())
+    }
+
+    /// Builds its design, if that is still to do.
+    pub fn build(&mut self, timescale: Timescale, bus: &mut Bus, residents: &mut Residents) -> ModelResult {
+        self.enter(bus);
+        match &mut self.design {
+            Some(design) if !design.built => design.build(self.enabled, timescale, bus, residents),
+            _ => Ok(()),
+        }
     }
 
     pub fn start_up(&mut self, phase: Phase, bus: &mut Bus) -> ModelResult {
@@ -98,10 +126,18 @@ impl Process {
         self.tasks.iter_mut().for_each(Task::rewind);
     }
 
+    /// Disables it from `time` on.
+    pub fn pause(&mut self, time: u64) {
+        self.enabled = false;
+        self.design.iter_mut().for_each(|design| design.pause(time));
+    }
+
     /// Enables it, without the turns that it would have had before `time`.
     pub fn resume(&mut self, time: u64) {
         self.enabled = true;
-        if self.due() < time {
+        let missed = self.due() < time;
+        self.design.iter_mut().for_each(|design| design.resume(time));
+        if missed {
             self.tasks.iter_mut().for_each(|task| task.skip_to(time));
             self.wake = self.due();
         }
@@ -110,5 +146,6 @@ impl Process {
     /// Notes that an input of its design changes.
     pub fn alarm(&mut self, time: u64) {
         self.wake = self.wake.min(time);
+        self.design.iter_mut().for_each(|design| design.alarm(time));
     }
 }

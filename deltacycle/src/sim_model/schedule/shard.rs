@@ -2,6 +2,7 @@
 
 use super::process::Process;
 use crate::sim_model::data::{Alarm, Bus};
+use crate::sim_model::design::Residents;
 use crate::sim_model::ids::{NEVER, Rank};
 use crate::sim_model::model::ModelResult;
 
@@ -29,23 +30,29 @@ impl Shard {
         self.processes.binary_search_by_key(&rank, |process| process.rank)
     }
 
+    /// The process that the bus names as running.
+    pub fn running_process(&mut self) -> &mut Process {
+        let position = self.position(self.bus.running.rank).expect("a job goes to its process's worker");
+        &mut self.processes[position]
+    }
+
     /// Gives a turn to each process that wants one at `now`.
     #[inline]
-    pub fn pass(&mut self, now: u64, stop: Stop) -> ModelResult {
+    pub fn pass(&mut self, now: u64, stop: Stop, residents: &mut Residents) -> ModelResult {
         let stop_priority = if now == stop.time { stop.priority } else { i64::MIN };
         self.current = now;
         for position in 0..self.processes.len() {
             if self.processes[position].wants_turn(now, stop_priority) {
-                self.turn(position, now)?;
+                self.turn(position, now, residents)?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    pub fn turn(&mut self, position: usize, now: u64) -> ModelResult {
+    pub fn turn(&mut self, position: usize, now: u64, residents: &mut Residents) -> ModelResult {
         self.bus.running.now = now;
-        self.processes[position].take_turn(&mut self.bus)?;
+        self.processes[position].take_turn(&mut self.bus, residents)?;
         self.ring_alarms();
         Ok(())
     }

@@ -66,6 +66,7 @@ impl SimModel {
         bus.running = Running { now: self.timeline.present, rank, group, actor: Actor::Caller };
         bus.write(message, value, self.timeline.current).expect("a message is shared with its own process");
         self.route_alarms([]);
+        self.collect_events(None);
     }
 
     /// Whether anyone has ever [subscribed](Self::subscribe) to the message.

@@ -23,7 +23,7 @@ impl SimModel {
         let position = self.shards[0].position(rank).unwrap_or_else(|position| position);
         self.shards[0].processes.insert(position, Process::new(rank, wake));
         let (name, placement) = (process.name, Placement::Unassigned);
-        self.processes.push(ProcessEntry { name, rank, shard: 0, placement, members: vec![index] });
+        self.processes.push(ProcessEntry { name, rank, shard: 0, placement, members: vec![index], design: None });
         self.frame = None;
         self.process_id(index)
     }
@@ -79,7 +79,8 @@ impl SimModel {
         let slots = &mut self.shards[self.processes[process].shard].bus.slots;
         slots.resize_with(index, || None);
         slots.push(Some(slot));
-        self.messages.push(MessageEntry { path: Arc::clone(&path), process, linked: false });
+        self.messages.push(MessageEntry { path: Arc::clone(&path), process, linked: false, shape: T::shape });
+        self.close_waveform();
         Message::new(self.id, index, path)
     }
 
@@ -117,8 +118,10 @@ impl SimModel {
             return Err(SimError::ZeroLatency { link: path });
         }
         let [from, to] = [from, to].map(|end| (end.rank, end.name.clone()));
-        let link = Arc::new(Link::new(Route { sim: self.id, path, from, to, latency, wakes: false.into() }));
+        let link =
+            Arc::new(Link::new(Route { sim: self.id, path, from, to, latency, shape: T::shape, wakes: false.into() }));
         self.links.push(link.clone());
+        self.close_waveform();
         self.frame = None;
         Ok((LinkSender(Arc::clone(&link)), LinkReceiver(link)))
     }

@@ -79,7 +79,8 @@ impl SimModel {
     #[doc(alias = "disableProcess")]
     #[track_caller]
     pub fn disable_process(&mut self, process: ProcessId) {
-        self.process_mut(self.process_index(process)).enabled = false;
+        let present = self.timeline.present;
+        self.process_mut(self.process_index(process)).pause(present);
     }
 
     /// Whether the process takes turns.

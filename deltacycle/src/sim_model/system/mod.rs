@@ -3,12 +3,16 @@
 mod access;
 mod building;
 mod control;
+mod designs;
 mod placement;
+#[cfg(feature = "progress")]
+mod progress;
 mod start_up;
 mod state;
 mod stepping;
 mod threads;
 mod timeline;
+mod waveform;
 
 pub use state::SimModel;
 pub use threads::WorkerStatus;

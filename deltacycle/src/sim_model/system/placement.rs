@@ -13,7 +13,8 @@ use crate::sim_model::schedule::Shard;
 impl SimModel {
     /// Puts a process, and those joined to it by messages, on a worker. Its place in the running order stays.
     ///
-    /// It is an error if there is no such worker, or if a joined process was placed on another.
+    /// It is an error if there is no such worker, or if a joined process was placed on another. Moving a design in
+    /// mid-run makes the next step ask for a restart.
     #[doc(alias = "addProcessToThread")]
     #[track_caller]
     pub fn place(&mut self, process: ProcessId, worker: usize) -> Result<(), SimError> {
@@ -117,6 +118,10 @@ impl SimModel {
             return Err(SimError::NoThreads);
         }
         let worker_of = self.deal();
+        let moves = |&process: &usize| self.is_built(process) && self.processes[process].shard != worker_of[process];
+        if let Some(process) = (0..worker_of.len()).find(moves) {
+            self.evict_designs(process, false)?;
+        }
         self.move_to_shards(&worker_of);
         let links = self.links.iter().map(|link| link.route());
         let links = links.map(|link| (worker_of[link.from.0.process], worker_of[link.to.0.process], link.latency));

@@ -8,7 +8,7 @@ use crate::sim_model::parallel::Job;
 impl SimModel {
     /// Starts the simulation, or restarts it from time 0, also after a failure.
     ///
-    /// It assigns workers, resets time, gives every model its self-init and then every model its reset. Disabled
+    /// It resets time, builds the designs, gives every model its self-init and then every model its reset. Disabled
     /// processes are enabled; disabled tasks, changed periods and messages stay as they are. A first step starts the
     /// models by itself, so only a restart needs this call.
     pub fn initialize(&mut self) -> Result<(), SimError> {
@@ -20,6 +20,8 @@ impl SimModel {
     /// Goes back to time 0 and empties the links. It calls no model; designs are built again by the next step.
     #[doc(alias = "ResetSimulation")]
     pub fn reset_time(&mut self) -> Result<(), SimError> {
+        self.close_waveform();
+        let retired = self.retire_designs(false);
         if self.halted.take().is_some() {
             // How far other workers had run ahead of the failure must not show in the next run.
             self.shards.iter_mut().flat_map(|shard| &mut shard.bus.slots).flatten().for_each(|slot| slot.restore());
@@ -32,7 +34,7 @@ impl SimModel {
         self.links.iter().for_each(|link| link.clear());
         self.each_process().for_each(|process| process.rewind());
         self.timeline = Timeline::new(self.each_process().map(|process| process.priority).max());
-        Ok(())
+        retired
     }
 
     /// Gives every model its self-init, on its own worker, and enables every process that has something to run.
@@ -54,8 +56,12 @@ impl SimModel {
         self.start_up_all(Phase::Reset)
     }
 
-    /// Starts the models that nothing has started yet.
+    /// Starts the designs and models that nothing has started yet.
     pub(super) fn start_up_new(&mut self) -> Result<(), SimError> {
+        if self.frame.is_none() {
+            // A design that has to move is built again.
+            self.assign()?;
+        }
         if self.start_up_owed {
             self.start_up(Phase::SelfInit)?;
             self.start_up(Phase::Reset)?;
@@ -71,6 +77,7 @@ impl SimModel {
     }
 
     fn start_up(&mut self, phase: Phase) -> Result<(), SimError> {
+        self.build_designs()?;
         let frame = self.ready()?;
         self.run(&Job::StartUp { phase, now: self.timeline.present }, &frame.busy)?;
         self.route_alarms([]);

@@ -4,15 +4,18 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::timeline::Timeline;
+use super::waveform::Waveform;
+use crate::kernel::Timescale;
 use crate::sim_model::data::{AnyLink, Message};
 use crate::sim_model::ids::{Actor, ProcessId, Rank, SimId, TaskId};
 use crate::sim_model::parallel::{Frame, Pool};
 use crate::sim_model::schedule::{ModelKey, Process, Shard, Task, TaskKey};
+use crate::value::Shape;
 
 /// A whole simulation: processes, their periodic tasks and models, and the workers that run them.
 ///
 /// The [module's page](crate::sim_model) has an example. Methods that take a handle panic if it is from another
-/// simulation. Dropping a simulation stops and joins its threads.
+/// simulation. Dropping a simulation stops and joins its threads. It is not `Send`, as it may hold kernels.
 pub struct SimModel {
     pub(super) id: SimId,
     pub(super) name: String,
@@ -32,8 +35,14 @@ pub struct SimModel {
     pub(super) frame: Option<Arc<Frame>>,
     /// Whether some model may owe its self-init or reset.
     pub(super) start_up_owed: bool,
+    /// Whether some design may not be built.
+    pub(super) builds_owed: bool,
     /// Why the run cannot go on.
     pub(super) halted: Option<String>,
+    pub(super) timescale: Timescale,
+    pub(super) waveform: Option<Waveform>,
+    #[cfg(feature = "progress")]
+    pub(super) shows_progress: bool,
 }
 
 pub(super) struct ProcessEntry {
@@ -44,6 +53,8 @@ pub(super) struct ProcessEntry {
     pub placement: Placement,
     /// The processes joined to it by messages, itself among them, if its index names their group.
     pub members: Vec<usize>,
+    /// The name of its design.
+    pub design: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +80,7 @@ pub(super) struct MessageEntry {
     pub path: Arc<str>,
     pub process: usize,
     pub linked: bool,
+    pub shape: fn() -> Shape,
 }
 
 impl SimModel {
@@ -89,7 +101,12 @@ impl SimModel {
             pool: Pool::default(),
             frame: None,
             start_up_owed: false,
+            builds_owed: false,
             halted: None,
+            timescale: Timescale::default(),
+            waveform: None,
+            #[cfg(feature = "progress")]
+            shows_progress: false,
         };
         sim.shards[0].bus.sim = sim.id;
         sim
@@ -169,7 +186,10 @@ impl SimModel {
         match actor {
             Actor::Caller => self.name.clone(),
             Actor::Model(index) => format!("{}.{}", self.tasks[self.models[index].task].path, self.models[index].name),
-            Actor::Design(process) => self.processes[process].name.clone(),
+            Actor::Design(process) => {
+                let ProcessEntry { name, design, .. } = &self.processes[process];
+                format!("{name}.{}", design.as_deref().unwrap_or_default())
+            }
         }
     }
 }

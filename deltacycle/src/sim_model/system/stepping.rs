@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::state::SimModel;
 use crate::sim_model::error::SimError;
 use crate::sim_model::ids::NEVER;
-use crate::sim_model::parallel::{Frame, Job};
+use crate::sim_model::parallel::{Frame, Job, Span};
 use crate::sim_model::schedule::{Failure, Shard, Stop};
 
 impl SimModel {
@@ -22,12 +22,30 @@ impl SimModel {
     #[doc(alias = "updateNewStopTime", alias = "stopThreadNanos", alias = "stopThreadPriority")]
     pub fn step_until_priority(&mut self, time: u64, stop_priority: i64) -> Result<(), SimError> {
         let stop = Stop { time: time.min(NEVER - 2), priority: stop_priority };
+        self.step(|sim| {
+            #[cfg(feature = "progress")]
+            if sim.shows_progress {
+                sim.approach(stop)?;
+            }
+            sim.run_frame(stop)
+        })
+    }
+
+    /// What comes before and after the passes of any step.
+    fn step(&mut self, passes: impl FnOnce(&mut Self) -> Result<(), SimError>) -> Result<(), SimError> {
         self.start_up_new()?;
+        self.check_not_halted()?;
+        self.open_waveform()?;
+        passes(self).and(self.flush_waveform(self.timeline.current))
+    }
+
+    pub(super) fn run_frame(&mut self, stop: Stop) -> Result<(), SimError> {
         let frame = self.ready()?;
         if self.timeline.allows(stop) {
             let first = self.timeline.next;
             frame.open(first, stop);
-            let result = self.run(&Job::Frame { frame: Arc::clone(&frame), first, stop }, &frame.busy);
+            let job = Job::Frame { frame: Arc::clone(&frame), span: Span { first, stop, trace: self.trace() } };
+            let result = self.run(&job, &frame.busy);
             let alarms = frame.close();
             result?;
             self.route_alarms(alarms);
@@ -47,8 +65,10 @@ impl SimModel {
 
     /// Like [`single_step`](Self::single_step), but leaves processes below `stop_priority` for a later step.
     pub fn single_step_priority(&mut self, stop_priority: i64) -> Result<(), SimError> {
-        self.start_up_new()?;
-        self.ready()?;
+        self.step(|sim| sim.run_instant(stop_priority))
+    }
+
+    fn run_instant(&mut self, stop_priority: i64) -> Result<(), SimError> {
         let Some(now) = self.timeline.next_time() else { return Ok(()) };
         for rank in self.ranks() {
             if self.process(rank.process).wants_turn(now, stop_priority) {
@@ -89,15 +109,18 @@ impl SimModel {
     /// Makes the workers ready for a job.
     pub(super) fn ready(&mut self) -> Result<Arc<Frame>, SimError> {
         let frame = self.assign()?;
-        match &self.halted {
-            Some(reason) => Err(SimError::NeedsRestart { reason: reason.clone() }),
-            None => Ok(frame),
-        }
+        self.check_not_halted().map(|()| frame)
+    }
+
+    fn check_not_halted(&self) -> Result<(), SimError> {
+        self.halted.as_ref().map_or(Ok(()), |reason| Err(SimError::NeedsRestart { reason: reason.clone() }))
     }
 
     /// Has `workers` do `job`. A failure halts the run.
     pub(super) fn run(&mut self, job: &Job, workers: &[usize]) -> Result<(), SimError> {
-        let Some(failure) = self.pool.run(job, workers, &mut self.shards) else { return Ok(()) };
+        let failure = self.pool.run(job, workers, &mut self.shards);
+        self.collect_events(failure.as_ref().map(|failure| failure.order()));
+        let Some(failure) = failure else { return Ok(()) };
         let (time, rank) = failure.order();
         self.halted = Some(format!("`{}` failed at time {time}", self.path(failure.at.actor)));
         (self.timeline.current, self.timeline.next) = (time, time);

@@ -57,13 +57,16 @@ impl SimModel {
 
     /// Tells every worker to stop, joins them all, and leaves a thread count of 0. Repeating it is harmless.
     ///
-    /// Models and messages can still be read. The error is a design's panic as it was dropped.
+    /// Models and messages can still be read, but designs are dropped. The error is a design's panic at that, or what
+    /// its kernel reports at the end of any run, such as an input that was never driven.
     #[doc(alias = "deleteThreads", alias = "requestStop", alias = "killThread")]
     pub fn delete_threads(&mut self) -> Result<(), SimError> {
+        let (built, check) = ((0..self.processes.len()).find(|&process| self.is_built(process)), self.halted.is_none());
+        let dropped = built.map_or(Ok(()), |process| self.evict_designs(process, check));
         self.pool.stop();
         self.thread_count = 0;
         self.clear_placement();
-        Ok(())
+        dropped
     }
 
     /// The state of each worker.
@@ -107,7 +110,8 @@ impl SimModel {
     }
 }
 
-/// Panics, once every thread is joined and every model dropped, if a model or design panicked as it was dropped.
+/// Panics, once every thread is joined and every model dropped, if a model panicked as it was dropped or
+/// [`delete_threads`](SimModel::delete_threads) gave an error.
 impl Drop for SimModel {
     fn drop(&mut self) {
         if let Err(error) = self.delete_threads().and(self.drop_models())

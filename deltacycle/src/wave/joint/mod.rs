@@ -1,0 +1,12 @@
+//! One waveform of several kernels on several threads, and of values that are in no kernel.
+//!
+//! Each kernel gives an [`Outline`] of its names, and an [`Assembly`] joins them into one header. A [`Tap`] then reads
+//! each kernel's changes, and a [`Collator`] writes them all.
+
+mod assembly;
+mod collator;
+mod tap;
+
+pub(crate) use assembly::{Assembly, Outline, check_options};
+pub(crate) use collator::{Collator, Datum};
+pub(crate) use tap::Tap;
