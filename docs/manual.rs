@@ -3,3 +3,9 @@
 
 #[doc = include_str!("values.md")]
 mod values {}
+
+#[doc = include_str!("sim-model.md")]
+mod sim_model {}
+
+#[doc = include_str!("from-basilisk.md")]
+mod from_basilisk {}
