@@ -78,6 +78,7 @@ pub struct Zoo {
     pub packet: Input<Packet>,
     pub wide: Input<Bits<100>>,
     pub signed: Input<i16>,
+    pub taps: Input<([i8; 1], [bool; 1], [f32; 1], [Op; 1])>,
     pub real: Input<f64>,
     pub pin: Input<Logic>,
     pub bus: Input<LogicVec<4>>,
@@ -107,4 +108,50 @@ impl Zoo {
         self.packet.update(|packet| packet.r#type = Op::Jump(-1));
         sleep(10).await;
     }
+}
+
+/// `differs` is high for one delta cycle after each clock edge: `late` is clocked by `early`.
+#[module]
+pub struct Glitchy {
+    pub clk: Input<bool>,
+    pub early: Signal<bool>,
+    pub late: Signal<bool>,
+    pub differs: Output<bool>,
+}
+
+#[module]
+impl Glitchy {
+    #[process(posedge(clk))]
+    fn toggle(&self) {
+        self.early.set(!self.early.get());
+    }
+
+    #[process(posedge(early), negedge(early))]
+    fn follow(&self) {
+        self.late.set(self.early.get());
+    }
+
+    #[process(comb)]
+    fn compare(&self) {
+        self.differs.set(self.early.get() != self.late.get());
+    }
+}
+
+pub const HOSTILE_NAMES: [&str; 12] =
+    ["r#type", "two words", "$end", "Fifo<u8, 4>", "a[b]", "a.b", "twin", "twin", "", "zähler", "x\n#5", "-dash"];
+
+/// A signal for each hostile name, which counts up from its index.
+pub fn record_hostile_names(path: &std::path::Path) {
+    let kernel = Kernel::new();
+    for (start, name) in (0_u8..).zip(HOSTILE_NAMES) {
+        let signal = Signal::new(start);
+        kernel.elaborate(name, &signal).unwrap();
+        let _entered = kernel.enter();
+        spawn(async move {
+            sleep(10).await;
+            signal.set(start + 1);
+        });
+    }
+    kernel.record_vcd(path, WaveOptions::new()).unwrap();
+    kernel.run().unwrap();
 }

@@ -1,5 +1,11 @@
 //! Waveforms, `why`, and the report of a failing test.
 
 mod designs;
+mod filters;
+mod gtkwave;
 mod report;
+mod runner;
 mod support;
+mod text;
+mod vcd;
+mod why;

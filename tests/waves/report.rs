@@ -49,7 +49,7 @@ fn an_assertion_shows_its_line_its_signals_and_their_causes() {
           because `dut.stage[0].full` became 1 at time 145, driven by process `dut.stage[0].decode` (tests/waves/designs.rs)
               with `dut.stage[0].en` = 1
           because `dut.stage[0].count` became 3 at time 145, driven by process `dut.stage[0].tick` (tests/waves/designs.rs)
-              with `rst_n` = 1, `en` = 1 just before
+              with `rst_n` = 1, `en` = 1 before time 145
           because `dut.clk` became 1 at time 145, driven by a `Clock` (tests/waves/designs.rs)
 
         replay:   cargo test -p deltacycle-examples --tests -- --exact assertion
@@ -283,6 +283,10 @@ fn every_kind_of_value_has_a_row() {
           packet.last      ____/‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾
           wide             0   │0x8000000000000000000000005
           signed           0   │-2
+          taps.0[0]        0
+          taps.1[0]        _______________________________________
+          taps.2[0]        0.0
+          taps.3[0]        Idle
           real             0.0 │1.5
           pin              xxxxzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz
           bus              x   │0b10xz

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use deltacycle::prelude::*;
+use deltacycle::{Error, Field};
+use tempfile::TempPath;
 use wellen::simple::Waveform;
 
 pub struct Dump(pub Waveform);
@@ -67,4 +70,20 @@ fn without_line_numbers(line: &str) -> String {
     let mut parts = line.split(".rs:");
     let start = parts.next().unwrap_or_default().to_owned();
     parts.fold(start, |text, part| text + ".rs" + part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':'))
+}
+
+/// Runs `body` on `dut`, which is called `top`, until it returns, and gives the dump.
+pub fn record<D: Field>(dut: D, options: WaveOptions, body: impl AsyncFnOnce(&D) + 'static) -> Result<TempPath, Error> {
+    let (kernel, path) = (Kernel::new(), scratch_vcd());
+    kernel.elaborate("top", &dut)?;
+    kernel.record_vcd(&path, options)?;
+    kernel.spawn_main(async move {
+        body(&dut).await;
+        finish()
+    });
+    kernel.run().map(|_| path)
+}
+
+pub fn scratch_vcd() -> TempPath {
+    tempfile::Builder::new().suffix(".vcd").tempfile().unwrap().into_temp_path()
 }

@@ -70,7 +70,12 @@ impl<T> Port<T> {
     pub(super) fn new(start: Option<T>, made_at: Site) -> Rc<Self> {
         let start = start.map(|value| Box::new(Start { value, site: made_at, tied: false }));
         let class = Class { start, bound: None, members: 1, child_inputs: 0 };
-        Rc::new(Self { link: RefCell::new(Link::Root(class)), place: Cell::new(NONE), made_at, readers: Readers::default() })
+        Rc::new(Self {
+            link: RefCell::new(Link::Root(class)),
+            place: Cell::new(NONE),
+            made_at,
+            readers: Readers::default(),
+        })
     }
 
     /// Union by size keeps the walk logarithmic.

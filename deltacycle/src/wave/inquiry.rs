@@ -136,7 +136,11 @@ impl<'a> Inquiry<'a> {
             };
             Some(format!("`{}` = {}", &hierarchy.declaration_path(index)[prefix..], value?))
         });
-        self.note("with", inputs.collect(), if time == NEVER { " now" } else { " just before" });
+        self.note(
+            "with",
+            inputs.collect(),
+            &if time == NEVER { " now".into() } else { format!(" before time {time}") },
+        );
     }
 
     fn note(&mut self, lead: &str, mut items: Vec<String>, end: &str) {

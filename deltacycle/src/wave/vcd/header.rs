@@ -14,7 +14,7 @@ use crate::wave::leaf::{Step, leaves};
 pub(crate) struct ScopeId(usize);
 
 impl ScopeId {
-    /// The top of the file, outside every scope.
+    /// The top of the file, outside every scope. A VCD has no wires there, so they go into a scope `signals`.
     pub const ROOT: Self = Self(0);
 }
 
@@ -31,6 +31,8 @@ pub(crate) struct Header {
     /// Every wire as (name, scope, index), where names count the calls of `var` and `alias`.
     places: Vec<(usize, ScopeId, usize)>,
     name_count: usize,
+    /// The scope of wires that were given none.
+    loose: Option<ScopeId>,
 }
 
 /// The leaves of a variable take consecutive id codes.
@@ -55,6 +57,7 @@ struct Scope {
 pub(super) struct Wire {
     pub kind: VarType,
     pub width: u32,
+    pub four_state: bool,
     code: u64,
     name: String,
 }
@@ -67,6 +70,7 @@ impl Header {
             next_code: 0,
             places: Vec::new(),
             name_count: 0,
+            loose: None,
         }
     }
 
@@ -124,10 +128,20 @@ impl Header {
                 Shape::Float32 | Shape::Float64 => (VarType::Real, 64),
                 _ => (VarType::String, 0),
             };
+            if scope == ScopeId::ROOT {
+                scope = self.loose.unwrap_or_else(|| self.scope(ScopeId::ROOT, "signals"));
+                self.loose = Some(scope);
+            }
             self.places.push((self.name_count, scope, self.scopes[scope.0].wires.len()));
             let scope = &mut self.scopes[scope.0];
             let name = scope.names.claim(&name);
-            scope.wires.push(Wire { kind, width: width as u32, code, name });
+            scope.wires.push(Wire {
+                kind,
+                width: width as u32,
+                four_state: matches!(leaf.shape, Shape::Logic(_)),
+                code,
+                name,
+            });
         }
         self.name_count += 1;
         leaves.len() as u64

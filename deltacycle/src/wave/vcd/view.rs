@@ -49,11 +49,17 @@ impl View<'_> {
                 let flags = match (wire.kind, wire.width as usize) {
                     (VarType::Integer, _) => "420",
                     (VarType::Wire, 1) => "28",
+                    (VarType::Wire, ..=WIDEST_DECIMAL) if wire.four_state => "28",
                     (VarType::Wire, ..=WIDEST_DECIMAL) => "24",
                     (VarType::Wire, _) => "22",
                     _ => "20",
                 };
-                let range = wire.range().map(|range| range.to_string()).unwrap_or_default();
+                // GTKWave drops an integer's range from its name.
+                let range = wire
+                    .range()
+                    .filter(|_| wire.kind != VarType::Integer)
+                    .map(|range| range.to_string())
+                    .unwrap_or_default();
                 lines.push(format!("@{flags}\n{path}{range}"));
             }
         }

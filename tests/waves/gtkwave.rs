@@ -1,0 +1,96 @@
+//! What GTKWave's own tools make of our files.
+
+use std::path::Path;
+use std::process::Command;
+
+use deltacycle::prelude::*;
+use expect_test::expect;
+
+use super::designs::{Chain, Zoo, record_hostile_names};
+use super::report::{failure, field};
+use super::support::{Dump, record, scratch_vcd};
+
+fn assert_converts(vcd: &Path, except: &str) {
+    let directory = tempfile::tempdir().unwrap();
+    let fst = directory.path().join("converted.fst");
+    let output = Command::new("vcd2fst").args([vcd, &fst]).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    let (mut ours, mut theirs) = (Dump::open(vcd), Dump::open(fst));
+    assert_eq!(ours.names(), theirs.names());
+    for name in ours.names().iter().filter(|name| *name != except) {
+        assert_eq!(ours.changes(name), theirs.changes(name), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs GTKWave"]
+fn vcd2fst_keeps_every_name_and_value() {
+    let zoo = record(Instance::<Zoo>::default(), WaveOptions::new(), async |dut| {
+        dut.note.trace_debug();
+        dut.exercise().await;
+    });
+    // Only GTKWave undoes the escapes in text.
+    assert_converts(&zoo.unwrap(), "top.note");
+    let names = scratch_vcd();
+    record_hostile_names(&names);
+    assert_converts(&names, "");
+}
+
+/// The marker's time, and each row's name and value there, once GTKWave has opened a report's save file.
+fn opened(report: &str) -> String {
+    const SCRIPT: &str = r#"
+        puts "shown: marker at [gtkwave::getMarker]"
+        for {set row 0} {$row < [gtkwave::getTotalNumTraces]} {incr row} {
+            puts "shown: [gtkwave::getTraceNameFromIndex $row] [gtkwave::getTraceValueAtMarkerFromIndex $row]"
+        }
+        gtkwave::/File/Quit
+    "#;
+    let script = tempfile::Builder::new().suffix(".tcl").tempfile().unwrap();
+    std::fs::write(&script, SCRIPT).unwrap();
+    let save_file = field(report, "view:     gtkwave").trim_matches('\'');
+    let mut gtkwave = Command::new("timeout");
+    let output =
+        gtkwave.args(["60", "xvfb-run", "-a", "gtkwave", save_file, "-S"]).arg(script.path()).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    text.lines().filter_map(|line| line.strip_prefix("shown: ")).map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+#[test]
+#[ignore = "needs GTKWave and Xvfb"]
+fn the_save_file_shows_the_signals_with_the_marker_on_the_failure() {
+    let chain = failure("demo::viewed_chain", async |dut: &Instance<Chain>| {
+        dut.start();
+        dut.clk.cycles(15).await;
+        assert!(!dut.carry.get());
+    });
+    let zoo = failure("demo::viewed_zoo", async |dut: &Instance<Zoo>| {
+        Kernel::current().unwrap().set_timescale(deltacycle::Timescale::new(100, deltacycle::TimeUnit::Ps));
+        dut.note.trace_debug();
+        dut.exercise().await;
+        panic!("enough");
+    });
+    expect![[r#"
+        marker at 145
+        Ports
+        clk 1
+        rst_n 1
+        carry 1
+        Involved
+        full 1
+        count[7:0] 3
+        marker at 3000
+        Ports
+        type Jump(-1)
+        lanes[0][7:0] 1
+        lanes[1][7:0] 200
+        last 1
+        wide[99:0] 8000000000000000000000005
+        signed -2
+        0[0] 0
+        real 1.5
+        pin z
+        bus[3:0] 10xz
+        note "a $end\nb"
+    "#]]
+    .assert_eq(&(opened(&chain) + &opened(&zoo)));
+}
