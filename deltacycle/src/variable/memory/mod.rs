@@ -8,7 +8,6 @@ mod trace;
 mod words;
 mod write;
 
-use std::cell::Cell;
 use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
@@ -17,12 +16,13 @@ pub use address::Address;
 use contents::Contents;
 use words::Words;
 
+use super::readers::Readers;
 use super::traits::{OnNet, Variable, changed_in_slot};
 use crate::kernel::actor::Actor;
 use crate::kernel::context::{self, raise};
 use crate::kernel::net::Net;
 use crate::kernel::state::Core;
-use crate::kernel::{Error, ErrorKind, Site};
+use crate::kernel::{Error, ErrorKind, Site, cold};
 use crate::value::Value;
 
 /// An array of words: a RAM, a ROM or a register file. A clone is another handle on the same memory.
@@ -57,8 +57,7 @@ use crate::value::Value;
 pub struct Memory<T> {
     net: Rc<Net>,
     contents: Rc<Contents<T>>,
-    /// Some `comb` processes that are known to be sensitive to it, each at its index modulo the length.
-    readers: [Cell<Actor>; 4],
+    readers: Readers,
 }
 
 impl<T: Value> Memory<T> {
@@ -88,7 +87,7 @@ impl<T: Value> Memory<T> {
     fn holding(words: Words<T>, given: bool) -> Self {
         let contents = Rc::new(Contents::new(words, given, Location::caller()));
         let net = Net::with_store(Box::new(contents.clone()));
-        Self { net, contents, readers: [const { Cell::new(Actor::NOBODY) }; 4] }
+        Self { net, contents, readers: Readers::default() }
     }
 
     /// How many words it has.
@@ -180,15 +179,6 @@ impl<T: Value> Memory<T> {
         };
         error.at(site).involving(self.path())
     }
-
-    #[cold]
-    #[inline(never)]
-    fn before_read(&self, actor: Actor) {
-        context::with_current(|core| core.before_read(actor, &self.net));
-        if !actor.is_task() {
-            self.readers[actor.index() as usize % 4].set(actor);
-        }
-    }
 }
 
 /// A memory of exactly these words, such as a ROM's table.
@@ -212,8 +202,9 @@ impl<T: Value> OnNet for Memory<T> {
     #[inline(always)]
     fn note_read(&self) {
         let actor = Actor::current();
-        if actor.watches_reads() && !self.readers[actor.index() as usize % 4].get().is(actor) {
-            self.before_read(actor);
+        if actor.watches_reads() && !self.readers.knows(actor) {
+            cold();
+            self.readers.before_read(actor, &self.net);
         }
     }
 }
