@@ -1,5 +1,6 @@
 //! The integration tests, a file per topic.
 mod circuits;
+mod differential;
 mod errors;
 mod hardware;
 mod macros;
