@@ -48,7 +48,7 @@
 ///
 /// # On the struct
 ///
-/// A field is a port, a signal, a memory, an `Instance` of another module, or an array, `Vec` or `Option` of those.
+/// A field is a port, a signal, a memory, an aggregate, an `Instance` of another module, or an array, `Vec` or `Option` of those.
 /// Reports and waveforms use its name.
 ///
 /// | Attribute | Meaning |

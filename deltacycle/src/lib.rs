@@ -30,5 +30,6 @@ pub use task::{Elapsed, Ended, GroupError, TaskGroup, timeout};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
 pub use variable::{Address, Inout, Memory};
+pub use variable::{Aggregate, AggregateItem, AggregateView};
 pub use variable::{Clock, ClockHandle, Input, Output, Sample, Sampled, Signal, SignalWait, Variable};
 pub use wave::{TextWaveform, WaveOptions, Why, why};

@@ -2,8 +2,10 @@
 
 pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, cat, signed_bits};
 pub use crate::{Bundle, Flipped, Inout, Memory, Passive, bundle};
+pub use crate::{
+    Aggregate, Container, CreditPool, Event, Lock, Queue, Semaphore, TaskGroup, Winner, all_of, any_of, timeout,
+};
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
-pub use crate::{Container, CreditPool, Event, Lock, Queue, Semaphore, TaskGroup, Winner, all_of, any_of, timeout};
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
 pub use crate::{TextWaveform, WaveOptions, why};

@@ -170,6 +170,7 @@ impl Core {
         drop(self.timers.take());
         drop(self.queue.processes.take());
         while self.queue.tasks.borrow_mut().pop().is_some() {}
+        self.running.borrow().iter().for_each(|task| task.leave_run_queue());
     }
 }
 

@@ -1,5 +1,6 @@
 //! Signals: typed handles on the kernel's nets, the waits on them, and clocks.
 
+mod aggregate;
 mod clock;
 mod connect;
 mod inout;
@@ -15,6 +16,7 @@ pub(crate) mod view;
 pub(crate) mod wait;
 mod wide;
 
+pub use aggregate::{Aggregate, AggregateItem, AggregateView};
 pub use clock::{Clock, ClockHandle};
 pub use inout::Inout;
 pub use memory::{Address, Memory};

@@ -1,10 +1,11 @@
 //! What the handles and the net share: the words, and the writes that wait for the end of a delta cycle.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use super::journal::Journal;
+use super::keys::Keys;
 use super::words::Words;
 use crate::kernel::actor::Actor;
 use crate::kernel::context::{self, raise};
@@ -33,6 +34,8 @@ pub(super) struct Contents<T> {
     pub(super) given: Cell<bool>,
     /// Names it in errors, once a process has written.
     pub(super) net: RefCell<Weak<Net>>,
+    /// Set if it is the inside of an `Aggregate`.
+    pub(super) keys: OnceCell<Rc<dyn Keys<T>>>,
     pub(super) made_at: Site,
 }
 
@@ -48,6 +51,7 @@ impl<T: Value> Contents<T> {
             traces: RefCell::default(),
             given: Cell::new(given),
             net: RefCell::default(),
+            keys: OnceCell::new(),
             made_at,
         }
     }
@@ -91,9 +95,11 @@ impl<T: Value> Contents<T> {
     fn conflict(&self, address: u64, writers: [(u32, Site); 2]) -> ! {
         let core = context::expect_current("a write to a memory");
         let path = self.net.borrow().upgrade().and_then(|net| core.net_path(&net));
-        let name = path.as_ref().map_or_else(|| format!("the memory made at {}", self.made_at), |p| format!("`{p}`"));
-        let summary =
-            format!("two processes wrote different values to word {address} ({address:#x}) of {name} at once");
+        let name =
+            path.as_ref().map_or_else(|| format!("the {} made at {}", self.noun(), self.made_at), |p| format!("`{p}`"));
+        let place =
+            self.key_text(address).map_or_else(|| format!("word {address} ({address:#x})"), |key| format!("key {key}"));
+        let summary = format!("two processes wrote different values to {place} of {name} at once");
         let line = |(index, site): (u32, Site)| {
             format!("{} wrote it at {site}", core.describe_driver(Driver::Process(Actor::deferred(index))))
         };
@@ -132,6 +138,6 @@ impl<T: Value> Store for Rc<Contents<T>> {
     fn pack(&self, _: &mut [u64]) {}
 
     fn text(&self) -> Option<String> {
-        None
+        self.keyed_text()
     }
 }

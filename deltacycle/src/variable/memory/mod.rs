@@ -3,6 +3,7 @@
 mod address;
 mod contents;
 mod journal;
+mod keys;
 mod load;
 mod trace;
 mod words;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 
 pub use address::Address;
 use contents::Contents;
+pub(crate) use keys::Keys;
 use words::Words;
 
 use super::readers::Readers;
@@ -169,7 +171,10 @@ impl<T: Value> Memory<T> {
     }
 
     fn describe(&self) -> String {
-        self.path().map_or_else(|| format!("the memory made at {}", self.contents.made_at), |path| format!("`{path}`"))
+        self.path().map_or_else(
+            || format!("the {} made at {}", self.contents.noun(), self.contents.made_at),
+            |path| format!("`{path}`"),
+        )
     }
 
     fn error(&self, kind: ErrorKind, summary: String, site: Site) -> Error {

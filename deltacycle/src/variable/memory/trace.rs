@@ -57,7 +57,13 @@ impl<T: Value> Memory<T> {
         for address in addresses {
             let net = &traces[&address].net;
             if net.home.replace(core.id) != core.id {
-                let place = hierarchy.declare(scope, format!("{name}[{address}]").into(), Role::Internal, T::shape);
+                let key = self.contents.key_text(address).unwrap_or_else(|| address.to_string());
+                let place = hierarchy.declare(
+                    scope,
+                    format!("{name}[{}]", key.trim_matches('"')).into(),
+                    Role::Internal,
+                    T::shape,
+                );
                 hierarchy.bind(place, net);
             }
         }

@@ -88,7 +88,8 @@ impl<T: Value> Memory<T> {
         core.adopt_net(&self.net, Some(site));
         if actor.is_comb() || actor.is(Actor::KERNEL) {
             let writer = if actor.is_comb() { "a `comb` process" } else { "a predicate" };
-            let error = self.error(ErrorKind::Misuse, format!("{writer} wrote the memory {}", self.describe()), site);
+            let summary = format!("{writer} wrote the {} {}", self.contents.noun(), self.describe());
+            let error = self.error(ErrorKind::Misuse, summary, site);
             raise(
                 error.fix("write a memory from a clocked or async process; `comb` logic drives an array of `Signal`s"),
             );
