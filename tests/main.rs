@@ -7,5 +7,6 @@ mod macros;
 mod semantics;
 mod sim_model;
 mod ui;
+mod tasks;
 mod values;
 mod waves;
