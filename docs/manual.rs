@@ -9,3 +9,12 @@ mod sim_model {}
 
 #[doc = include_str!("from-basilisk.md")]
 mod from_basilisk {}
+
+#[doc = include_str!("modelling.md")]
+mod modelling {}
+
+#[doc = include_str!("semantics.md")]
+mod semantics {}
+
+#[doc = include_str!("tutorial.md")]
+mod tutorial {}

@@ -2,7 +2,7 @@
 
 /// Makes a struct a hardware module. It goes on the struct and on exactly one impl, which may be empty.
 ///
-/// ```
+/// ```test_harness
 /// use deltacycle::prelude::*;
 ///
 /// #[module]
@@ -200,10 +200,12 @@ pub use deltacycle_macros::task;
 /// The argument, if there is one, is the design under test. The function may return a `Result`, and `#[should_panic]`
 /// and `#[ignore]` work as usual. Write the attribute in full: importing it would make `#[test]` ambiguous.
 ///
-/// ```
+/// ```test_harness
 /// use deltacycle::prelude::*;
-/// # #[module] struct Delay { #[param] depth: usize, clk: Input<bool>, d: Input<u8>, q: Output<u8> }
-/// # #[module] impl Delay {}
+/// # #[module] struct Delay { #[param] depth: u64, clk: Input<bool>, d: Input<u8>, q: Output<u8> }
+/// # #[module] impl Delay {
+/// #     #[process] async fn delay(&self) { self.clk.cycles(self.depth).await; self.q.set(self.d.get()); }
+/// # }
 ///
 /// #[deltacycle::test(dut = Delay::new(3), timeout = 1_000)]
 /// async fn delays_by_three(dut: &Instance<Delay>) {
