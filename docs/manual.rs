@@ -18,3 +18,6 @@ mod semantics {}
 
 #[doc = include_str!("tutorial.md")]
 mod tutorial {}
+
+#[doc = include_str!("../README.md")]
+mod readme {}
