@@ -68,6 +68,8 @@
 /// | [`#[process]`](macro@crate::process) | Hardware |
 /// | `#[connect]` | Runs once, before time starts, to connect and tie the children's ports |
 /// | [`#[task]`](macro@crate::task) | Testbench code that starts with the module. It may return a `Result` |
+/// | `#[assert(posedge(clk), reset_low(rst_n))]` | Returns a `bool` or a [`Property`](crate::Property) that must hold from every edge outside reset |
+/// | `#[cover(posedge(clk), reset_low(rst_n))]` | Returns one whose matches count as coverage, or returns nothing and samples [cover points](crate::CoverPoint) |
 ///
 /// Each of these takes only `&self`. Other methods are ordinary helpers, here or in a plain impl.
 #[doc(alias("SC_MODULE", "connect", "init", "param", "state"))]
@@ -220,4 +222,9 @@ pub use deltacycle_macros::task;
 /// |---|---|
 /// | `dut = EXPR` | Builds the design, as `#[init]` does a field. A module without parameters needs none |
 /// | `timeout = TICKS` | The simulated time at which the test fails, in place of the default |
+/// | `seeds = COUNT` | Runs with this many consecutive seeds for [`rng`](crate::rng), and lists those that fail |
+/// | `random_init` | Starts registers and memories that have no `#[init]` at random values, to expose missing resets |
+/// | `shuffle` | Runs ready tasks of equal priority in a random order, to expose races in the testbench |
+/// | `toggle_coverage` | Adds the toggles of every signal to the [`Coverage`](crate::Coverage) |
+/// | `min_coverage = PERCENT` | Fails unless the seeds together hit this share of the bins |
 pub use deltacycle_macros::test;

@@ -29,7 +29,11 @@ pub use sync::{Container, CreditPool, Event, EventWait, Get, Lock, Permit, Put, 
 pub use task::{Elapsed, Ended, GroupError, TaskGroup, timeout};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
+pub use testbench::{Bins, CoverPoint, Coverage, CoverageBin, CoverageKind};
+pub use testbench::{Property, Temporal, fell, next, past, rose, stable, throughout, within};
+pub use testbench::{ReadyValid, Scoreboard, SimRng, Sink, Source, at_end, rng, start_logging};
 pub use variable::{Address, Inout, Memory};
 pub use variable::{Aggregate, AggregateItem, AggregateView};
 pub use variable::{Clock, ClockHandle, Input, Output, Sample, Sampled, Signal, SignalWait, Variable};
 pub use wave::{TextWaveform, WaveOptions, Why, why};
+pub use {log, rand};

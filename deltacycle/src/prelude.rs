@@ -1,6 +1,7 @@
 //! What nearly every model and testbench needs: `use deltacycle::prelude::*;`.
 
 pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, cat, signed_bits};
+pub use crate::{Bins, CoverPoint, ReadyValid, Scoreboard, at_end, rng};
 pub use crate::{Bundle, Flipped, Inout, Memory, Passive, bundle};
 pub use crate::{
     Aggregate, Container, CreditPool, Event, Lock, Queue, Semaphore, TaskGroup, Winner, all_of, any_of, timeout,
@@ -8,6 +9,9 @@ pub use crate::{
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
+pub use crate::{Property, Temporal, fell, next, past, rose, stable, throughout, within};
 pub use crate::{TextWaveform, WaveOptions, why};
 pub use crate::{current_task, interruptible, now, run, sleep, spawn, try_spawn};
 pub use crate::{module, process, task};
+pub use rand::RngExt as _;
+pub use rand::seq::{IndexedRandom as _, SliceRandom as _};

@@ -8,5 +8,5 @@ pub use crate::module::Member;
 pub use crate::module::{Behavior, Blank, Elaborator, Field, Hooks, Outcome, Processes, blank_option, blank_vec};
 pub use crate::module::{Build, BuildBlank};
 pub use crate::module::{Trigger, negedge, posedge, reset_high, reset_low};
-pub use crate::testbench::Test;
+pub use crate::testbench::{Check, Purpose, Test, property};
 pub use crate::variable::view::{AsyncFrame, ClockedFrame, CombFrame, View, ViewFallback, WritesOwnInput};

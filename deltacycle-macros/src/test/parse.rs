@@ -7,7 +7,15 @@ use crate::syntax::bare;
 use crate::syntax::options::{Options, Table};
 
 /// All but `dut` are methods of the runtime's `Test`: `key = EXPR` calls `.key(EXPR)`, and a bare flag `.flag()`.
-const OPTIONS: &Table = &["dut = EXPR", "timeout = TICKS"];
+const OPTIONS: &Table = &[
+    "dut = EXPR",
+    "timeout = TICKS",
+    "seeds = COUNT",
+    "random_init",
+    "shuffle",
+    "toggle_coverage",
+    "min_coverage = PERCENT",
+];
 
 pub(super) struct Test {
     pub(super) dut: Option<Dut>,

@@ -67,6 +67,15 @@ impl Draft {
         self.comb.is_empty() && self.clocked.is_empty() && self.coroutines.is_empty()
     }
 
+    /// The processes whose writes are deferred.
+    pub(crate) fn sequential(&self) -> impl Iterator<Item = &ProcessInfo> {
+        self.clocked.iter().map(|(info, ..)| info).chain(self.coroutines.iter().map(|(info, _)| info))
+    }
+
+    pub(crate) fn triggers(&self) -> impl Iterator<Item = &Trigger> {
+        self.triggers.iter().flatten()
+    }
+
     pub(crate) fn add_comb(&mut self, info: ProcessInfo, body: CombBody) {
         self.comb.push((info, body));
     }

@@ -37,6 +37,16 @@ pub enum ErrorKind {
     MemoryFile,
     /// A waveform could not be written.
     Waveform,
+    /// An `#[assert]` property did not hold.
+    Assertion,
+    /// A ready/valid handshake broke its rules.
+    Protocol,
+    /// A scoreboard got a wrong item, or was left waiting for one.
+    Scoreboard,
+    /// Coverage fell short of a demand, or its file could not be read or written.
+    Coverage,
+    /// An environment variable has a value that makes no sense.
+    Environment,
     /// The API was used in a way that it refuses.
     Misuse,
 }

@@ -149,7 +149,7 @@ impl Drop for Kernel {
         drop(core.draft.take());
         core.state.set(KernelState::Finished);
         core.drop_tasks();
-        drop(core.observers.take());
+        drop((core.observers.take(), core.attachment.take()));
         drop((core.main.take(), core.unobserved.take(), core.slot_end_checks.take(), core.queue.tasks.take()));
         context::unregister(core);
     }

@@ -34,6 +34,8 @@ pub(crate) struct Declaration {
     pub(crate) name: Name,
     pub(crate) role: Role,
     pub(crate) shape: fn() -> Shape,
+    /// Whether the start value is spoken for, so that it must not be randomised.
+    pub(crate) has_start: bool,
     net: OnceCell<Rc<Net>>,
 }
 
@@ -75,7 +77,7 @@ impl Hierarchy {
     /// Names a signal whose net is not known yet, as connections are still to come.
     pub(crate) fn declare(&mut self, scope: Option<u32>, name: Name, role: Role, shape: fn() -> Shape) -> u32 {
         let index = next_index(&self.declarations);
-        self.declarations.push(Declaration { scope, name, role, shape, net: OnceCell::new() });
+        self.declarations.push(Declaration { scope, name, role, shape, has_start: true, net: OnceCell::new() });
         index
     }
 

@@ -37,6 +37,6 @@ impl Core {
 
     /// Ends the run of a hosted kernel that has begun, with the checks that end any other.
     pub(crate) fn end_hosting(&self) -> Result<(), Error> {
-        if self.started.get() && !self.is_done() { self.final_checks() } else { Ok(()) }
+        if self.started.get() && !self.is_done() { self.final_checks(true) } else { Ok(()) }
     }
 }

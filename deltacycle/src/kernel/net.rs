@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::Site;
 use super::actor::Actor;
 use super::wait_list::WaitList;
+use crate::value::Shape;
 
 /// The stamp of a net that has not changed since the start.
 pub(crate) const NEVER: u64 = u64::MAX;
@@ -122,7 +123,14 @@ pub(crate) trait Store: Any {
     fn pack(&self, words: &mut [u64]);
     /// The present value as text, for contents that have no bits.
     fn text(&self) -> Option<String>;
+    /// Before the start, replaces contents that the user did not give. Returns whether it did.
+    fn scramble(&self, _noise: Noise) -> bool {
+        false
+    }
 }
+
+/// Gives a packed value of a shape, always the same one for an address. A signal's is at address 0.
+pub(crate) type Noise = Box<dyn Fn(&Shape, u64) -> Vec<u64>>;
 
 /// Everything that a plain write and its commit touch sits in the first cache line.
 #[repr(C)]

@@ -193,8 +193,8 @@ impl Core {
         let _entered = context::enter(self);
         let mut result = match self.catching(|| self.run_slots(limit) && !self.hosted.get()) {
             Ok(false) => Ok(KernelState::Running),
-            Ok(true) => self.final_checks().map(|()| KernelState::Completed),
-            Err(None) => self.final_checks().map(|()| KernelState::Finished),
+            Ok(true) => self.final_checks(false).map(|()| KernelState::Completed),
+            Err(None) => self.final_checks(true).map(|()| KernelState::Finished),
             Err(Some(error)) => Err(match self.unfinished_slot_error() {
                 Some(cause) => error.detail(format!("also: {}", cause.to_string().replace('\n', "\n  "))),
                 None => error,
@@ -250,9 +250,18 @@ impl Core {
         }
     }
 
-    pub(super) fn final_checks(&self) -> Result<(), Error> {
+    pub(super) fn final_checks(&self, finished: bool) -> Result<(), Error> {
         let unobserved = self.unobserved.borrow().first_key_value().map(|(_, task)| self.unobserved_error(task));
         let error = self.postponed_error.take().or(unobserved).or_else(|| self.unfinished_slot_error());
-        error.or_else(|| self.undriven_inputs_error()).map_or(Ok(()), Err)
+        error.or_else(|| self.undriven_inputs_error()).map_or(Ok(()), Err)?;
+        let Some(attachment) = self.attachment.borrow().clone() else { return Ok(()) };
+        self.id.make_current();
+        // A check that calls `finish` ends only itself.
+        loop {
+            match self.catching(|| attachment.run_ends(finished)) {
+                Ok(()) => return Ok(()),
+                Err(error) => error.map_or(Ok(()), Err)?,
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! All the state of one kernel. Its behaviour is spread over the files that follow, a phase each.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -62,6 +63,12 @@ pub(super) struct Scratch {
     pub(super) fired: Vec<u32>,
 }
 
+/// What the layers above keep for one kernel.
+pub(crate) trait Attachment: Any {
+    /// The run has `finished`, or else run out of events, without failing. This may still raise an error.
+    fn run_ends(&self, finished: bool);
+}
+
 pub(crate) type SlotEndCheck = Box<dyn FnOnce(&Core)>;
 
 pub(crate) const DEFAULT_SPIN_LIMIT: u64 = 100_000_000;
@@ -95,6 +102,8 @@ pub(crate) struct Core {
     pub(super) scratch: RefCell<Scratch>,
     /// Run once, when the present slot ends.
     pub(crate) slot_end_checks: RefCell<Vec<SlotEndCheck>>,
+
+    pub(crate) attachment: RefCell<Option<Rc<dyn Attachment>>>,
 
     pub(crate) observers: RefCell<Vec<Box<dyn Observer>>>,
     pub(super) observed: Cell<bool>,
@@ -139,6 +148,7 @@ impl Core {
             late_writes: RefCell::default(),
             scratch: RefCell::default(),
             slot_end_checks: RefCell::default(),
+            attachment: RefCell::default(),
             observers: RefCell::default(),
             observed: Cell::new(false),
             deltas_observed: Cell::new(false),

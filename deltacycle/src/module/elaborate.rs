@@ -67,6 +67,8 @@ pub struct Elaborator {
     depth: usize,
     pub(super) facing: Facing,
     signals: Vec<(u32, Rc<dyn DeclaredSignal>)>,
+    /// The declarations whose value is worked out from several drivers, in order.
+    resolved: Vec<u32>,
     instances: Vec<(u32, Box<dyn DeclaredInstance>)>,
     steps: Vec<Step>,
 }
@@ -81,6 +83,7 @@ impl Elaborator {
             depth: 0,
             facing: Facing::default(),
             signals: Vec::new(),
+            resolved: Vec::new(),
             instances: Vec::new(),
             steps: Vec::new(),
         }
@@ -99,12 +102,20 @@ impl Elaborator {
         self.signals.push((place, signal.port.clone()));
     }
 
+    /// Declares a signal that holds no state, because it follows from what drives it.
+    pub(super) fn resolved_signal<T: Value>(&mut self, name: Name, signal: &Signal<T>) {
+        self.signal(name, Role::Internal, signal);
+        self.resolved.push(signal.port.place.get());
+    }
+
     /// Declares something that cannot be connected, and so has its net already.
     pub(crate) fn net(&mut self, name: Name, net: &Rc<Net>, shape: fn() -> Shape) {
         if let Some(core) = &self.core {
             core.adopt_net(net, None);
             let hierarchy = &mut *core.hierarchy.borrow_mut();
             let place = hierarchy.declare(self.scope, name, Role::Internal, shape);
+            // Its store knows whether it was given contents.
+            hierarchy.declarations[place as usize].has_start = false;
             hierarchy.bind(place, net);
         }
     }
@@ -112,6 +123,12 @@ impl Elaborator {
     /// Runs `step` when all connections are known.
     pub(super) fn once_connected(&mut self, step: impl FnOnce(&Core) + 'static) {
         self.steps.push(Box::new(step));
+    }
+
+    /// The kernel, and the path that `name` has here; `None` if nothing is being elaborated.
+    pub(crate) fn locate(&self, name: &str) -> Option<(&Core, String)> {
+        let core = self.core.as_deref()?;
+        Some((core, core.hierarchy.borrow().path(self.scope, name)))
     }
 
     /// Declares `fields` in a scope of their own, within the present instance.
@@ -134,6 +151,8 @@ impl Elaborator {
     fn finish(self, core: &Core) {
         self.instances.iter().for_each(|(_, instance)| instance.connect());
         for (place, signal) in self.signals {
+            let has_start = signal.clone().has_start() || self.resolved.binary_search(&place).is_ok();
+            core.hierarchy.borrow_mut().declarations[place as usize].has_start = has_start;
             let (net, is_loose) = signal.resolve();
             core.adopt_net(&net, None);
             let hierarchy = &mut *core.hierarchy.borrow_mut();
@@ -167,12 +186,17 @@ fn add_instance(core: &Core, parent: Option<u32>, name: Name, address: *const ()
 trait DeclaredSignal {
     /// Its net, and whether it is an input that nothing is connected to.
     fn resolve(self: Rc<Self>) -> (Rc<Net>, bool);
+    fn has_start(self: Rc<Self>) -> bool;
 }
 
 impl<T: Value> DeclaredSignal for Port<T> {
     fn resolve(self: Rc<Self>) -> (Rc<Net>, bool) {
         let is_loose = self.root().class().is_loose();
         (self.bind().net, is_loose)
+    }
+
+    fn has_start(self: Rc<Self>) -> bool {
+        self.root().class().has_start()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::bundle::Member;
 use super::elaborate::Elaborator;
 use super::field::{Blank, Field};
-use crate::kernel::hierarchy::{Name, Role};
+use crate::kernel::hierarchy::Name;
 use crate::task::Handle;
 use crate::value::Value;
 use crate::variable::Inout;
@@ -16,7 +16,7 @@ impl<T: Value> Field for Inout<T> {
     }
 
     fn declare(&self, name: Name, elaborator: &mut Elaborator) {
-        elaborator.signal(name, Role::Internal, self);
+        elaborator.resolved_signal(name, self);
         let port = self.clone();
         elaborator.once_connected(move |core| port.elaborate(core));
     }

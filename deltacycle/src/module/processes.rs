@@ -15,8 +15,8 @@ use crate::variable::{OnNet, Signal};
 
 /// Where an instance's processes go.
 pub struct Processes<'a> {
-    pub(super) core: &'a Core,
-    pub(super) scope: u32,
+    pub(crate) core: &'a Core,
+    pub(crate) scope: u32,
 }
 
 impl Processes<'_> {
@@ -99,7 +99,7 @@ impl<E: fmt::Debug> Outcome for Result<(), E> {
 }
 
 /// One entry of a process's edge list.
-pub struct Trigger(design::Trigger);
+pub struct Trigger(pub(crate) design::Trigger);
 
 impl fmt::Debug for Trigger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,9 +3,11 @@
 use std::panic::{Location, resume_unwind};
 use std::sync::Arc;
 
-use super::report::{self, Ending, Subject, Watch};
+use super::logging;
+use super::plan::{Plan, Trial};
+use super::report::{self, Ending, Watch};
 use crate::kernel::context::{self, raise};
-use crate::kernel::{Error, ErrorKind, Kernel, KernelState, Limit, Site, finish};
+use crate::kernel::{Error, ErrorKind, Kernel, KernelState, Limit, finish};
 use crate::module::{Field, Outcome};
 
 const DEFAULT_TIMEOUT: u64 = 1_000_000;
@@ -16,10 +18,8 @@ const SPIN_LIMIT: u64 = 2_000_000;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Test {
-    name: &'static str,
-    site: Site,
+    plan: Plan,
     timeout: u64,
-    should_panic: bool,
 }
 
 type Body = std::pin::Pin<Box<dyn Future<Output = Result<(), String>>>>;
@@ -30,7 +30,7 @@ impl Test {
     /// The test at this module path.
     #[track_caller]
     pub fn new(name: &'static str) -> Self {
-        Self { name, site: Location::caller(), timeout: DEFAULT_TIMEOUT, should_panic: false }
+        Self { plan: Plan::new(name, Location::caller()), timeout: DEFAULT_TIMEOUT }
     }
 
     /// The last time at which the body may return.
@@ -39,18 +39,49 @@ impl Test {
         self
     }
 
+    /// Runs it with this many consecutive seeds.
+    pub fn seeds(mut self, count: u64) -> Self {
+        self.plan.seeds = count;
+        self
+    }
+
+    /// Starts registers and memories that have no `#[init]` at random values.
+    pub fn random_init(mut self) -> Self {
+        self.plan.random_init = true;
+        self
+    }
+
+    /// Runs ready tasks of equal priority in a random order.
+    pub fn shuffle(mut self) -> Self {
+        self.plan.shuffle = true;
+        self
+    }
+
+    /// Adds every signal's toggles to the coverage.
+    pub fn toggle_coverage(mut self) -> Self {
+        self.plan.toggle_coverage = true;
+        self
+    }
+
+    /// Fails unless the seeds together hit this percentage of the bins.
+    pub fn min_coverage(mut self, percent: impl Into<f64>) -> Self {
+        self.plan.min_coverage = Some(percent.into());
+        self
+    }
+
     /// Failing is the point of the test, so that needs no report and no files.
     pub fn should_panic(mut self) -> Self {
-        self.should_panic = true;
+        self.plan.should_panic = true;
         self
     }
 
     /// Runs the test. If it fails, prints the report and unwinds with it as a `String`.
     pub fn run<D: Field, R: Outcome>(
-        self,
+        mut self,
         build: impl Fn() -> D + Send + Sync + 'static,
         body: impl AsyncFn(&D) -> R + Clone + Send + Sync + 'static,
     ) {
+        self.plan.design = std::any::type_name::<D>();
         self.run_bench(Arc::new(move |kernel| {
             let (dut, body) = (report::catching(kernel, &build)?, body.clone());
             kernel.elaborate("dut", &dut)?;
@@ -59,61 +90,52 @@ impl Test {
     }
 
     fn run_bench(self, bench: Bench) {
-        if let Err(report) = (Run { test: self, bench, seed: None }).check() {
+        let plan = self.plan.clone();
+        if let Err(report) = plan.carry_out(Arc::new(move |trial, watch| self.simulate(&bench, trial, watch))) {
             eprintln!("{report}");
             // Not `panic!`, which would print it again.
             resume_unwind(Box::new(report));
         }
     }
-}
 
-/// Everything that decides how a simulation goes, so that simulating it twice gives the same twice.
-#[derive(Clone)]
-struct Run {
-    test: Test,
-    bench: Bench,
-    /// Shown in the report, and put in its command as `DELTACYCLE_SEED`.
-    seed: Option<u64>,
-}
-
-impl Run {
-    /// Simulates, and gives the report if that fails.
-    fn check(self) -> Result<(), String> {
-        let subject = Subject { name: self.test.name, seed: self.seed, should_panic: self.test.should_panic };
-        report::investigate(&subject, move |watch| self.simulate(watch))
-    }
-
-    /// One simulation. Keep what outlives it, such as saved results, out of a replay: see `Watch::is_replay`.
-    fn simulate(&self, watch: &Watch) -> Ending {
+    /// One simulation. With the same `trial`, simulating twice gives the same twice.
+    fn simulate(&self, bench: &Bench, trial: &Trial, watch: &Watch) -> Ending {
+        let _muted = watch.is_repeat().then(logging::mute);
         watch.over(|kernel, start_recording| {
-            self.set_up(kernel)?;
-            start_recording()?;
-            self.drive(kernel, watch.deadline().min(self.test.timeout))
+            kernel.set_spin_limit(SPIN_LIMIT);
+            self.plan.conduct(
+                trial,
+                kernel,
+                || bench(kernel).map(|body| self.start(kernel, body)),
+                || {
+                    start_recording()?;
+                    self.drive(kernel, watch.deadline().min(self.timeout))
+                },
+            )
         })
     }
 
-    /// Takes a new kernel to the point where it can run.
-    fn set_up(&self, kernel: &Kernel) -> Result<(), Error> {
-        kernel.set_spin_limit(SPIN_LIMIT);
-        let (body, site) = ((self.bench)(kernel)?, self.test.site);
+    /// Makes `body` the kernel's main task.
+    fn start(&self, kernel: &Kernel, body: Body) {
+        let site = self.plan.site;
         let main = async move {
-            if let Err(error) = end_checks(body.await, site) {
-                raise(error);
+            if let Err(text) = body.await {
+                let core = context::expect_current("a test");
+                raise(core.error(ErrorKind::UnobservedFailure, format!("the test returned an error: {text}")).at(site));
             }
             finish()
         };
-        let (core, name) = (&kernel.core, self.test.name.rsplit("::").next().unwrap_or_default());
+        let (core, name) = (&kernel.core, self.plan.name.rsplit("::").next().unwrap_or_default());
         let main = core.add_task(Box::pin(main), Some(name.into()), 0, core.id, site);
         main.wake();
         core.main.replace(Some(main));
-        Ok(())
     }
 
     fn drive(&self, kernel: &Kernel, last_time: u64) -> Result<(), Error> {
         let error = match kernel.run_to(Limit::until(last_time.saturating_add(1)))? {
             KernelState::Finished => return Ok(()),
             KernelState::Running => {
-                Error::new(ErrorKind::Timeout, format!("the test did not end within {} ticks", self.test.timeout))
+                Error::new(ErrorKind::Timeout, format!("the test did not end within {} ticks", self.timeout))
                     .fix("if it only needs longer, write `#[deltacycle::test(timeout = TICKS)]`")
             }
             _ => {
@@ -125,12 +147,4 @@ impl Run {
         let undriven = kernel.core.undriven_inputs_error();
         Err(kernel.core.with_blocked_tasks(undriven.unwrap_or(error).at_time(kernel.time())))
     }
-}
-
-/// Runs in the test's own task once its body has returned, while the other tasks are still alive.
-fn end_checks(returned: Result<(), String>, site: Site) -> Result<(), Error> {
-    let core = context::expect_current("a test");
-    returned.map_err(|text| {
-        core.error(ErrorKind::UnobservedFailure, format!("the test returned an error: {text}")).at(site)
-    })
 }

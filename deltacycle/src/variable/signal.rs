@@ -129,7 +129,7 @@ impl<T: Value> Signal<T> {
     /// A first write, or one to a forced signal.
     #[cold]
     #[inline(never)]
-    pub(super) fn set_checked(&self, value: T, site: Site) {
+    pub(crate) fn set_checked(&self, value: T, site: Site) {
         let (bound, actor) = (self.bound(), Actor::current());
         kernel::write(&bound.net, site, |core| {
             let Some(core) = core else { return bound.store(Side::Present, value) };

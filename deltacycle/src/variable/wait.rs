@@ -63,7 +63,7 @@ pub(crate) struct NetBlock {
     condition: Condition,
     /// Whether a predicate that holds already ends the wait.
     may_pass: bool,
-    site: Site,
+    pub(crate) site: Site,
 }
 
 impl SignalWait {

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use crate::kernel::net::{Keep, Net, Side, Store};
-use crate::value::{Packer, Value};
+use crate::kernel::net::{Keep, Net, Noise, Side, Store};
+use crate::value::{Packer, Unpacker, Value};
 
 /// Whether a `T` lives in the net's own word.
 pub(crate) const fn is_narrow<T: Value>() -> bool {
@@ -98,6 +98,14 @@ impl<T: Value> Store for Rc<Wide<T>> {
 
     fn pack(&self, words: &mut [u64]) {
         self.sides[Side::Present as usize].borrow().pack(&mut Packer::new(words));
+    }
+
+    fn scramble(&self, noise: Noise) -> bool {
+        if !T::OPAQUE {
+            let value = T::unpack(&mut Unpacker::new(&noise(&T::shape(), 0)));
+            self.sides.iter().for_each(|side| *side.borrow_mut() = value.clone());
+        }
+        !T::OPAQUE
     }
 
     fn text(&self) -> Option<String> {

@@ -23,4 +23,6 @@ pub use text::TextWaveform;
 pub use why::{Why, why};
 
 pub(crate) use black_box::{BlackBox, Glimpse};
+pub(crate) use format::Formatted;
 pub(crate) use inquiry::value_of;
+pub(crate) use leaf::{Step, bits_at, leaves};

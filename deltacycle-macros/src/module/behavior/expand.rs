@@ -5,9 +5,9 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{ImplItemFn, ItemImpl, parse_quote};
 
-use super::body;
 use super::parse::{Method, Role};
 use super::trigger::Trigger;
+use super::{body, check};
 use crate::krate;
 use crate::syntax::{attributes, display_name, local, receiver};
 use crate::task::Schedule;
@@ -20,6 +20,7 @@ pub(super) fn adapt(role: &Role, function: &mut ImplItemFn) {
         Role::Comb => quote!(#private::CombFrame),
         Role::Clocked(_) => quote!(#private::ClockedFrame),
         Role::Coroutine => quote!(#private::AsyncFrame),
+        Role::Check(..) => return check::evaluate_history_eagerly(&mut function.block),
         Role::Task(_) | Role::Connect => return,
     };
     let frame = local("frame", span);
@@ -71,6 +72,13 @@ fn start(Method { name, cfgs, role }: &Method) -> Option<TokenStream> {
         Role::Clocked(triggers) => {
             let triggers = triggers.iter().map(|trigger| edge(trigger, &module));
             quote_spanned!(span=> clocked(#this, #label, &[#(#triggers),*], #call))
+        }
+        Role::Check(check, triggers) => {
+            let (description, triggers) = (&check.description, triggers.iter().map(|trigger| edge(trigger, &module)));
+            let result =
+                if check.returns { quote!(Self::#name(#module)) } else { quote!({ Self::#name(#module); true }) };
+            let method = quote_spanned!(span=> |#module| #private::property(#result));
+            quote_spanned!(span=> check(#this, #description, ::std::vec![#(#triggers),*], #method))
         }
         Role::Coroutine => {
             let future = future(quote!(#private::AsyncFrame));

@@ -1,6 +1,7 @@
 //! `#[module] impl`: processes, tasks and wiring.
 
 mod body;
+mod check;
 mod expand;
 mod parse;
 mod trigger;

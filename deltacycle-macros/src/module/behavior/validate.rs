@@ -11,6 +11,7 @@ pub(super) fn method(role: &Role, function: &mut ImplItemFn) -> Result<()> {
         Role::Comb | Role::Clocked(_) | Role::Coroutine => ("a process", Some("write the result to a signal")),
         Role::Connect => ("a `#[connect]` method", Some("panic to refuse a configuration")),
         Role::Task(_) => ("a module's task", None),
+        Role::Check(..) => ("a check", None),
     };
     takes_only_self(&function.sig, subject)?;
     if let (Some(ty), Some(fix)) = (returned(&function.sig.output), outputs) {
@@ -25,6 +26,11 @@ pub(super) fn method(role: &Role, function: &mut ImplItemFn) -> Result<()> {
         Role::Connect => {
             never_waits(function, "`#[connect]` runs before time starts and cannot wait: move that to a `#[task]`")
         }
+        Role::Check(check, _) if !check.is_cover && !check.returns => Err(Error::new(
+            function.sig.ident.span(),
+            "an `#[assert]` method returns what must hold: add `-> bool` or `-> Property`",
+        )),
+        Role::Check(..) => never_waits(function, "a check runs at every edge and cannot wait: use `next` or `within`"),
         Role::Coroutine => is_async(
             &function.sig,
             "nothing would wake this process: write `#[process(comb)]` or `#[process(posedge(clk))]`, \

@@ -54,7 +54,7 @@ pub(super) fn command(subject: &Subject, record: bool) -> String {
     let program = env::current_exe().unwrap_or_default();
     let directory = |level| program.ancestors().nth(level).and_then(Path::file_name).unwrap_or_default();
     let words = [
-        subject.seed.map(|seed| format!("DELTACYCLE_SEED={seed}")),
+        Some(format!("DELTACYCLE_SEED={}", subject.seed)),
         record.then(|| format!("{WAVES_VARIABLE}=waves")),
         Some("cargo test".into()),
         (directory(2) == "release").then(|| "--release".into()),

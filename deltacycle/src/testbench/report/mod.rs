@@ -30,16 +30,19 @@ const REPLAY_STACK: usize = 256 << 20;
 pub(super) struct Subject {
     /// Its module path, from the crate's name on.
     pub name: &'static str,
-    pub seed: Option<u64>,
+    pub seed: u64,
+    /// Only the first seed of a sweep gets the waveform that the user asked for.
+    pub is_first_seed: bool,
     pub should_panic: bool,
 }
 
-/// Calls `simulate`, and gives the report if that fails.
+/// Calls `simulate`, and gives the report if that fails, with the lines that `look_further` then finds.
 pub(super) fn investigate(
     subject: &Subject,
     simulate: impl Fn(&Watch) -> Ending + Send + 'static,
+    look_further: impl FnOnce() -> Vec<String>,
 ) -> Result<(), String> {
-    let requested = Files::requested(subject.name);
+    let requested = Files::requested(subject.name).filter(|_| subject.is_first_seed);
     let started = Instant::now();
     let ending = simulate(&requested.clone().map_or(Watch::Unwatched, Watch::Recorded));
     let elapsed = started.elapsed();
@@ -55,6 +58,7 @@ pub(super) fn investigate(
             return expected.map_err(|evidence| page::cause_only(&evidence));
         }
     };
+    let findings = look_further();
     let waves = match (evidence.waves.take(), evidence.error.time()) {
         (Some(waves), _) => waves,
         (None, Some(time)) if !evidence.values.is_empty() && evidence.error.kind() != ErrorKind::Waveform => {
@@ -68,7 +72,7 @@ pub(super) fn investigate(
         }
         (None, _) => Waves::Absent,
     };
-    Err(page::report(subject, &evidence, &waves))
+    Err(page::report(subject, &evidence, &findings, &waves))
 }
 
 /// A thread starts with fresh thread-locals, as the first run did, and can be left behind if it never ends.

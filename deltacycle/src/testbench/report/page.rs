@@ -22,8 +22,11 @@ pub(super) fn cause_only(evidence: &Evidence) -> String {
     place.fold(evidence.error.to_string(), |text, place| text + &place)
 }
 
-pub(super) fn report(subject: &Subject, evidence: &Evidence, waves: &Waves) -> String {
+pub(super) fn report(subject: &Subject, evidence: &Evidence, findings: &[String], waves: &Waves) -> String {
     let mut sections = vec![cause(evidence)];
+    if !findings.is_empty() {
+        sections.push(section("Other runs", &findings.join("\n")));
+    }
     match waves {
         Waves::Recorded { glimpse, .. } => sections.push(section(&glimpse.title, &glimpse.text)),
         Waves::Diverged(difference) => {
@@ -70,7 +73,7 @@ fn cause(Evidence { error, panic, excerpt, .. }: &Evidence) -> String {
 }
 
 fn next_steps(subject: &Subject, waves: &Waves) -> String {
-    let mut lines: Vec<_> = subject.seed.iter().map(|seed| format!("seed:     {seed}")).collect();
+    let mut lines = vec![format!("seed:     {}", subject.seed)];
     lines.push(format!("replay:   {}", command(subject, matches!(waves, Waves::Diverged(_)))));
     match waves {
         Waves::Recorded { files: Ok((files, start)), .. } => {

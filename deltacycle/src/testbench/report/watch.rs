@@ -15,6 +15,8 @@ pub(in crate::testbench) type Ending = Result<(), Box<Evidence>>;
 /// How closely a simulation is watched.
 pub(in crate::testbench) enum Watch {
     Unwatched,
+    /// Only whether it fails is of interest.
+    Quiet,
     /// The user asked for the whole waveform.
     Recorded(Files),
     /// An earlier run failed at `time`.
@@ -25,9 +27,9 @@ pub(in crate::testbench) enum Watch {
 }
 
 impl Watch {
-    /// Whether this simulation repeats one that failed.
-    pub fn is_replay(&self) -> bool {
-        matches!(self, Self::Replay { .. })
+    /// Whether this simulation follows one that failed, so that it should print nothing.
+    pub fn is_repeat(&self) -> bool {
+        matches!(self, Self::Replay { .. } | Self::Quiet)
     }
 
     /// The last time worth simulating.
@@ -37,11 +39,11 @@ impl Watch {
 
     /// Gives `simulate` a new kernel, and a function to call between elaborating and running.
     pub fn over(&self, simulate: impl FnOnce(&Kernel, &dyn Fn() -> Result<(), Error>) -> Result<(), Error>) -> Ending {
-        let (listener, kernel, recording) = (Listener::new(self.is_replay()), Kernel::new(), OnceCell::new());
+        let (listener, kernel, recording) = (Listener::new(self.is_repeat()), Kernel::new(), OnceCell::new());
         let start_recording = || {
             let (files, failure_time) = match self {
                 _ if kernel.core.hierarchy.borrow().declarations.is_empty() => return Ok(()),
-                Self::Unwatched => return Ok(()),
+                Self::Unwatched | Self::Quiet => return Ok(()),
                 Self::Recorded(files) => (files, None),
                 Self::Replay { files, time } => (files, Some(*time)),
             };

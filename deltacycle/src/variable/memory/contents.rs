@@ -9,9 +9,9 @@ use super::keys::Keys;
 use super::words::Words;
 use crate::kernel::actor::Actor;
 use crate::kernel::context::{self, raise};
-use crate::kernel::net::{Driver, Keep, Net, Side, Store};
+use crate::kernel::net::{Driver, Keep, Net, Noise, Side, Store};
 use crate::kernel::{ErrorKind, Site};
-use crate::value::Value;
+use crate::value::{Unpacker, Value};
 use crate::variable::wide::Bound;
 
 /// An address, and the index of the process that wrote to it.
@@ -136,6 +136,17 @@ impl<T: Value> Store for Rc<Contents<T>> {
     }
 
     fn pack(&self, _: &mut [u64]) {}
+
+    fn scramble(&self, noise: Noise) -> bool {
+        if T::OPAQUE || self.given.get() {
+            return false;
+        }
+        let shape = T::shape();
+        let word_at = move |address| T::unpack(&mut Unpacker::new(&noise(&shape, address)));
+        self.words.replace(Words::computed(self.depth as usize, Box::new(word_at)));
+        self.refresh_traces();
+        true
+    }
 
     fn text(&self) -> Option<String> {
         self.keyed_text()

@@ -131,15 +131,6 @@ impl<T: Value> Memory<T> {
         replaced.flatten().unwrap_or_else(|| self.contents.words.borrow().get(address))
     }
 
-    /// Gives every word the value of `word_at(address)` as it is first needed, unless the user has given contents.
-    #[allow(dead_code)]
-    pub(crate) fn scramble(&self, word_at: impl Fn(u64) -> T + 'static) {
-        if !self.contents.given.get() {
-            self.contents.words.replace(Words::computed(self.depth(), Box::new(word_at)));
-            self.contents.refresh_traces();
-        }
-    }
-
     #[inline(always)]
     fn check(&self, address: impl Address, access: &str, site: Site) -> u64 {
         let index = address.index();

@@ -1,0 +1,73 @@
+//! What the testbench library keeps for one kernel.
+
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::coverage::Counters;
+use super::random::Streams;
+use crate::kernel::state::{Attachment, Core};
+use crate::kernel::{Site, context};
+
+#[derive(Default)]
+pub(super) struct Bench {
+    /// The path of the `#[deltacycle::test]` that runs the kernel, if one does.
+    pub test: Cell<Option<&'static str>>,
+    /// The type of that test's design.
+    pub design: OnceCell<String>,
+    pub seed: Cell<Option<u64>>,
+    pub streams: RefCell<Streams>,
+    pub counters: RefCell<Vec<Rc<Counters>>>,
+    /// Where the processes that only check the design are written.
+    pub checks: RefCell<Vec<Site>>,
+    end_checks: RefCell<VecDeque<Box<dyn FnOnce()>>>,
+}
+
+impl Bench {
+    pub fn of(core: &Core) -> Rc<Self> {
+        let attachment: Rc<dyn Any> =
+            core.attachment.borrow_mut().get_or_insert_with(|| Rc::new(Self::default())).clone();
+        attachment.downcast().expect("nothing else attaches itself to a kernel")
+    }
+
+    pub fn at_end(&self, check: impl FnOnce() + 'static) {
+        self.end_checks.borrow_mut().push_back(Box::new(check));
+    }
+
+    fn next_end_check(&self) -> Option<Box<dyn FnOnce()>> {
+        self.end_checks.borrow_mut().pop_front()
+    }
+}
+
+impl Attachment for Bench {
+    fn run_ends(&self, finished: bool) {
+        // A test that ran out of events has stalled, and leftovers would hide that.
+        if finished || self.test.get().is_none() {
+            std::iter::from_fn(|| self.next_end_check()).for_each(|check| check());
+        }
+    }
+}
+
+/// Calls `check` when the test ends, unless it has failed already. Checks run in the order given, and may read signals.
+///
+/// Outside a `#[deltacycle::test]`, the end is when the kernel completes or [finishes](crate::finish).
+///
+/// ```
+/// use deltacycle::prelude::*;
+///
+/// let error = run(async {
+///     let credits = Signal::new(4u8);
+///     credits.set(3);
+///     at_end(move || assert_eq!(credits.get(), 4, "a credit leaked"));
+/// });
+/// assert!(error.unwrap_err().to_string().contains("a credit leaked"));
+/// ```
+///
+/// # Panics
+/// If no kernel is current.
+#[track_caller]
+#[doc(alias = "final", alias = "check_phase", alias = "end_of_simulation")]
+pub fn at_end(check: impl FnOnce() + 'static) {
+    Bench::of(&context::expect_current("`at_end`")).at_end(check);
+}

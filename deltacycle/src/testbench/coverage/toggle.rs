@@ -1,0 +1,143 @@
+//! Toggle coverage: whether each bit rose and fell, and each enum took every variant.
+
+use std::rc::{Rc, Weak};
+
+use super::counters::Counters;
+use super::results::CoverageKind;
+use crate::kernel::net::{Driver, Net, flag};
+use crate::kernel::observer::{Moment, Observer, Phase};
+use crate::kernel::state::Core;
+use crate::kernel::{Error, Kernel};
+use crate::value::{Shape, Unpacker};
+use crate::wave::{Step, bits_at, leaves};
+
+impl Kernel {
+    /// Adds the toggles of every named signal to this kernel's [`Coverage`](crate::Coverage), as the `toggle_coverage`
+    /// option of a test does. Call it once, before the run.
+    pub fn cover_toggles(&self) {
+        self.core.add_observer(Box::new(Toggles {
+            core: Rc::downgrade(&self.core),
+            nets: None,
+            pending: Vec::new(),
+            scratch: Vec::new(),
+        }));
+    }
+}
+
+struct Toggles {
+    core: Weak<Core>,
+    /// By net id, once the design is complete.
+    nets: Option<Vec<Watched>>,
+    /// The nets that changed in this slot.
+    pending: Vec<Rc<Net>>,
+    scratch: Vec<u64>,
+}
+
+#[derive(Default)]
+struct Watched {
+    /// The value at the end of the last slot.
+    words: Vec<u64>,
+    parts: Vec<Part>,
+}
+
+/// A number or an enum inside a value.
+struct Part {
+    offset: usize,
+    shape: Shape,
+    counters: Rc<Counters>,
+}
+
+impl Observer for Toggles {
+    fn observe(&mut self, moment: &Moment<'_>) -> Result<(), Error> {
+        let Some(core) = self.core.upgrade() else { return Ok(()) };
+        let nets = self.nets.get_or_insert_with(|| {
+            let watch = |&index: &u32| {
+                let declaration = &moment.hierarchy.declarations[index as usize];
+                Watched::new(
+                    &core,
+                    &moment.hierarchy.declaration_path(index),
+                    declaration.net(),
+                    &(declaration.shape)(),
+                )
+            };
+            moment.hierarchy.best_declaration.iter().map(watch).collect()
+        });
+        // Another observer may ask for delta cycles, whose glitches are no toggles.
+        self.pending.extend(moment.changed.iter().cloned());
+        if moment.phase == Phase::SlotEnd {
+            for net in self.pending.drain(..) {
+                if let Some(watched) = nets.get_mut(net.id.get() as usize).filter(|watched| !watched.parts.is_empty()) {
+                    self.scratch.clear();
+                    self.scratch.resize(watched.words.len(), 0);
+                    net.pack(&mut self.scratch);
+                    watched.parts.iter().for_each(|part| part.count(&watched.words, &self.scratch));
+                    watched.words.copy_from_slice(&self.scratch);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Watched {
+    fn new(core: &Core, path: &str, net: &Net, shape: &Shape) -> Self {
+        if shape.packed_bits() == 0 || matches!(net.driver(), Some(Driver::Tie(_))) {
+            return Self::default();
+        }
+        net.raise(flag::TRACED);
+        let mut words = vec![0; shape.packed_bits().div_ceil(64)];
+        net.pack(&mut words);
+        let parts = leaves(shape).into_iter().filter_map(|leaf| {
+            let path = leaf.steps.iter().fold(path.to_owned(), |path, step| match step {
+                Step::Field(field) => format!("{path}.{field}"),
+                Step::Index(index) => format!("{path}[{index}]"),
+            });
+            let counters = Counters::in_design(core, CoverageKind::Toggle, &path, bin_names(leaf.shape)?);
+            let part = Part { offset: leaf.offset, shape: leaf.shape.clone(), counters };
+            part.variant(&words).into_iter().for_each(|first| part.counters.add(first, 1));
+            Some(part)
+        });
+        Self { parts: parts.collect(), words }
+    }
+}
+
+/// Bit `n` falls in bin `2n`, and rises in the next.
+fn bin_names(shape: &Shape) -> Option<Vec<String>> {
+    match *shape {
+        Shape::Unsigned(1) | Shape::Signed(1) | Shape::Logic(1) => Some(vec!["fall".into(), "rise".into()]),
+        Shape::Unsigned(bits) | Shape::Signed(bits) | Shape::Logic(bits) => {
+            Some((0..bits).flat_map(|bit| [format!("[{bit}] fall"), format!("[{bit}] rise")]).collect())
+        }
+        Shape::Enum(_, ref variants) => Some(variants.iter().map(|variant| variant.name.into()).collect()),
+        _ => None,
+    }
+}
+
+impl Part {
+    fn variant(&self, words: &[u64]) -> Option<usize> {
+        let Shape::Enum(tag_bits, variants) = &self.shape else { return None };
+        let mut unpacker = Unpacker::new(words);
+        unpacker.skip(self.offset);
+        let tag = unpacker.take_wide(*tag_bits);
+        variants.iter().position(|variant| variant.tag == tag)
+    }
+
+    fn count(&self, old: &[u64], new: &[u64]) {
+        let (Shape::Unsigned(bits) | Shape::Signed(bits) | Shape::Logic(bits)) = self.shape else {
+            let entered = self.variant(new).filter(|&variant| Some(variant) != self.variant(old));
+            return entered.into_iter().for_each(|variant| self.counters.add(variant, 1));
+        };
+        for first in (0..bits).step_by(64) {
+            let plane =
+                |words, plane: usize| bits_at(words, self.offset + plane * bits + first, (bits - first).min(64));
+            let unknown = if matches!(self.shape, Shape::Logic(_)) { plane(old, 1) | plane(new, 1) } else { 0 };
+            let levels = plane(new, 0);
+            let mut toggled = (plane(old, 0) ^ levels) & !unknown;
+            while toggled != 0 {
+                let bit = toggled.trailing_zeros() as usize;
+                self.counters.add(2 * (first + bit) + (levels >> bit & 1) as usize, 1);
+                toggled &= toggled - 1;
+            }
+        }
+    }
+}
