@@ -6,6 +6,7 @@ mod hardware;
 mod macros;
 mod semantics;
 mod sim_model;
+mod testbench;
 mod ui;
 mod tasks;
 mod values;

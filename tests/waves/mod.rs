@@ -5,7 +5,7 @@ mod filters;
 mod gtkwave;
 mod report;
 mod runner;
-mod support;
+pub mod support;
 mod text;
 mod vcd;
 mod why;

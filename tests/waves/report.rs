@@ -52,7 +52,8 @@ fn an_assertion_shows_its_line_its_signals_and_their_causes() {
               with `rst_n` = 1, `en` = 1 before time 145
           because `dut.clk` became 1 at time 145, driven by a `Clock` (tests/waves/designs.rs)
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact assertion
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact assertion
         waveform: TARGET/assertion.vcd
         view:     gtkwave TARGET/assertion.gtkw
     "#]].assert_eq(&tidy(&report));
@@ -108,7 +109,8 @@ fn a_panic_in_a_process_shows_its_module() {
               on a rising edge of `dut.clk`
           `dut.divisor` became 0 at time 25, set by a task (its first `set` is at tests/waves/report.rs)
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact process
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact process
         waveform: TARGET/process.vcd
         view:     gtkwave TARGET/process.gtkw
     "#]]
@@ -138,7 +140,8 @@ fn a_panic_in_a_spawned_task_says_where_that_began() {
           LL |     4,
           LL | );
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact spawned
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact spawned
     "#]]
     .assert_eq(&tidy(&report));
 }
@@ -167,7 +170,8 @@ fn a_stall_shows_the_clock_that_never_ran() {
         Why:
           `dut.clk` has been 0 since the start: nothing has written it
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact stall
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact stall
         waveform: TARGET/stall.vcd
         view:     gtkwave TARGET/stall.gtkw
     "#]]
@@ -201,7 +205,8 @@ fn a_timeout_shows_why_the_awaited_signal_is_stuck() {
           because `dut.stage[1].count` has been 0 since the start, driven by process `dut.stage[1].tick` (tests/waves/designs.rs)
               with `clk` = 0, `rst_n` = 0, `en` = 0 now
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact timeout
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact timeout
         waveform: TARGET/timeout.vcd
         view:     gtkwave TARGET/timeout.gtkw
     "#]]
@@ -255,7 +260,8 @@ fn a_loop_shows_what_closed_it() {
               with `dut.b` = 0
           because `dut.en` became 1 at time 7, set by a task (its first `set` is at tests/waves/report.rs)
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact comb_loop
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact comb_loop
         waveform: TARGET/comb_loop.vcd
         view:     gtkwave TARGET/comb_loop.gtkw
     "#]]
@@ -293,7 +299,8 @@ fn every_kind_of_value_has_a_row() {
           note             ""  │"a $end\nb"
                                                              ^ failure
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact zoo
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact zoo
         waveform: TARGET/zoo.vcd
         view:     gtkwave TARGET/zoo.gtkw
     "#]]
@@ -324,7 +331,8 @@ fn a_replay_that_passes_is_called_out() {
           fix: make the test repeatable (look for a `HashMap`'s order, the wall clock, a `static` or a file);
                the command below records the run that fails
 
-        replay:   DELTACYCLE_WAVES=waves cargo test -p deltacycle-examples --tests -- --exact flaky
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 DELTACYCLE_WAVES=waves cargo test -p deltacycle-examples --tests -- --exact flaky
     "#]]
     .assert_eq(&tidy(&report));
 }
@@ -388,14 +396,16 @@ fn panics_before_and_after_the_run_are_reported() {
             --> tests/waves/report.rs
           LL | panic!("two items are left");
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact late
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact late
 
         error: the depth is odd
           before the simulation started
             --> tests/waves/report.rs
           LL | let build = || -> Instance<Chain> { panic!("the depth is odd") };
 
-        replay:   cargo test -p deltacycle-examples --tests -- --exact unbuilt
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact unbuilt
     "#]]
     .assert_eq(&tidy(&(late + "\n" + early.downcast_ref::<String>().unwrap())));
 }

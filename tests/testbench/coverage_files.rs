@@ -1,0 +1,104 @@
+//! Saving, loading and merging coverage.
+
+use std::fs;
+
+use deltacycle::Coverage;
+use expect_test::expect;
+
+use super::support::message;
+
+/// Users keep such files: never change this one, but add another for a new version.
+const VERSION_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/coverage/version1.json");
+
+fn load_text(text: &str) -> Result<Coverage, String> {
+    let directory = tempfile::tempdir().unwrap();
+    fs::write(directory.path().join("run.json"), text).unwrap();
+    let file = directory.path().join("run.json").display().to_string();
+    Coverage::load(directory.path()).map_err(|error| format!("{error}\n").replace(&file, "run.json"))
+}
+
+fn edited(from: &str, to: &str) -> Result<Coverage, String> {
+    load_text(&fs::read_to_string(VERSION_1).unwrap().replacen(from, to, 1))
+}
+
+#[test]
+fn version_1_opens() {
+    expect![[r#"
+        coverage of 3 runs: 77.7% (7 of 9 bins)
+
+        cover points: 75.0% (3 of 4 bins)
+           66.6%     2/3  Fifo.fill
+                            missing: full
+          100.0%     1/1  größe
+
+        cover properties: 100.0% (1 of 1 bins)
+          100.0%     1/1  Fifo.drains
+
+        toggles: 75.0% (3 of 4 bins)
+           75.0%     3/4  Fifo.level
+                            missing: [1] fall
+    "#]]
+    .assert_eq(&Coverage::load(VERSION_1).unwrap().to_string());
+}
+
+#[test]
+fn a_saved_file_loads_as_it_was_even_after_an_editor_on_windows() {
+    let (coverage, file) = (Coverage::load(VERSION_1).unwrap(), tempfile::NamedTempFile::new().unwrap());
+    coverage.save(&file).unwrap();
+    let text = fs::read_to_string(&file).unwrap();
+    assert_eq!(load_text(&text).unwrap(), coverage);
+    assert_eq!(load_text(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap(), coverage);
+}
+
+#[test]
+fn merging_adds_hits_and_unites_bins_in_either_order() {
+    let (first, second) = (Coverage::load(VERSION_1).unwrap(), edited("\"full\":0", "\"over\":5").unwrap());
+    let (mut forwards, mut backwards) = (first.clone(), second.clone());
+    forwards.merge(&second);
+    backwards.merge(&first);
+    assert_eq!(forwards, backwards);
+    let hits: Vec<_> = forwards.bins().take(5).map(|bin| bin.hits).collect();
+    assert_eq!(hits, [24, 0, 5, 80, u64::MAX]);
+}
+
+#[test]
+fn a_damaged_foreign_or_newer_file_is_refused_by_name() {
+    let edits = [
+        ("  ]\n}", ""),
+        ("\"version\": 1", "\"version\": 2"),
+        ("\"version\": 1", "\"version\": \"1\""),
+        ("deltacycle-coverage", "lcov"),
+        ("\"empty\":12", "\"empty\":-12"),
+        ("\"toggle\"", "\"line\""),
+        ("\"bins\"", "\"bits\""),
+    ];
+    expect![[r#"
+        coverage file `run.json` is damaged: EOF while parsing a list at line 11 column 0
+          fix: delete it, and run its test again
+        coverage file `run.json` has version 2, and this release reads up to version 1
+          fix: upgrade deltacycle
+        coverage file `run.json` is damaged: `version` is not a whole number from 1
+          fix: delete it, and run its test again
+        coverage file `run.json` is not deltacycle's: it lacks `"format": "deltacycle-coverage"`
+          fix: keep other JSON files out of the coverage directory
+        coverage file `run.json` is damaged: bin "empty" of "Fifo.fill" has -12 in place of a count
+          fix: delete it, and run its test again
+        coverage file `run.json` is damaged: point "Fifo.level" has the unknown `kind` "line"
+          fix: delete it, and run its test again
+        coverage file `run.json` is damaged: point "Fifo.fill" has no `bins`
+          fix: delete it, and run its test again
+    "#]]
+    .assert_eq(&edits.map(|(from, to)| edited(from, to).unwrap_err()).concat());
+}
+
+#[test]
+fn every_truncation_is_refused() {
+    let text = fs::read_to_string(VERSION_1).unwrap();
+    assert!(text.trim_end().char_indices().all(|(end, _)| load_text(&text[..end]).is_err()));
+}
+
+#[test]
+fn a_directory_without_files_is_no_coverage() {
+    let directory = tempfile::tempdir().unwrap();
+    assert!(message(Coverage::load(&directory)).contains("holds no `.json` file"));
+}
