@@ -58,6 +58,25 @@ fn an_enabled_process_does_not_catch_up() {
 }
 
 #[test]
+fn an_enabled_process_joins_the_next_pass_without_raising_its_priority() {
+    on_any_threads(|mut sim| {
+        let high = sim.add_process(SysProcess::new("high").priority(5));
+        let task = sim.add_task(high, PeriodicTask::new("task", 10)).unwrap();
+        let times = sim.add_model(task, "times", Times::default());
+        periodic(&mut sim, "low", 5);
+        sim.step_until(0).unwrap();
+        sim.disable_process(high);
+        sim.step_until(5).unwrap();
+        sim.enable_process(high);
+        sim.set_period(task, 10).unwrap();
+        sim.step_until_priority(10, 5).unwrap();
+        assert_eq!((sim.current_time(), sim.next_task_time(), sim.next_priority()), (5, Some(10), Some(-1)));
+        sim.step_until(10).unwrap();
+        assert_eq!(sim.model(times).0, [0, 10]);
+    });
+}
+
+#[test]
 fn parts_added_in_mid_run_begin_at_their_next_due_time() {
     on_any_threads(|mut sim| {
         let (old, _) = periodic(&mut sim, "old", 100);

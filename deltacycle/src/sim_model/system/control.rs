@@ -60,18 +60,21 @@ impl SimModel {
             return Err(SimError::ZeroPeriod { task: self.tasks[index].path.clone() });
         }
         self.task_mut(index).set_period(period);
-        self.reschedule(index);
+        self.keeping_next_priority(|sim| sim.reschedule(index));
         Ok(())
     }
 
     /// Lets the process take turns again, without those that it has missed.
+    ///
+    /// If it is due at the [`next_task_time`](Self::next_task_time), it joins that pass, but does not raise the
+    /// [`next_priority`](Self::next_priority) that decides whether a stop priority allows the pass.
     #[doc(alias = "enableProcess")]
     #[track_caller]
     pub fn enable_process(&mut self, process: ProcessId) {
         let (index, present) = (self.process_index(process), self.timeline.present);
         if !self.process(index).enabled {
             self.process_mut(index).resume(present);
-            self.demand_turn(index, self.process(index).due());
+            self.keeping_next_priority(|sim| sim.demand_turn(index, sim.process(index).due()));
         }
     }
 
@@ -106,6 +109,15 @@ impl SimModel {
         if let Some(next) = self.timeline.next_time() {
             let waiting = self.shards.iter().flat_map(Shard::enabled).filter(|process| process.wake == next);
             self.timeline.next_priority = waiting.map(|process| process.priority).max().or(self.timeline.next_priority);
+        }
+    }
+
+    /// As in Basilisk, a change leaves the next pass's priority alone, unless it calls for an earlier pass.
+    fn keeping_next_priority(&mut self, change: impl FnOnce(&mut Self)) {
+        let (next, priority) = (self.timeline.next, self.timeline.next_priority);
+        change(self);
+        if self.timeline.next == next {
+            self.timeline.next_priority = priority;
         }
     }
 
