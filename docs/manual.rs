@@ -4,6 +4,9 @@
 #[doc = include_str!("values.md")]
 mod values {}
 
+#[doc = include_str!("hardware.md")]
+mod hardware {}
+
 #[doc = include_str!("sim-model.md")]
 mod sim_model {}
 
