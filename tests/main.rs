@@ -3,6 +3,7 @@ mod circuits;
 mod differential;
 mod errors;
 mod hardware;
+mod leaks;
 mod macros;
 mod semantics;
 mod sim_model;
