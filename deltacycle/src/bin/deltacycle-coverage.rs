@@ -1,7 +1,9 @@
 //! Merges coverage files, and prints the report.
 
 use std::ffi::OsString;
+use std::fs;
 use std::io::Write;
+use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
 use deltacycle::Coverage;
@@ -38,7 +40,28 @@ fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Request
             _ => request.paths.push(argument),
         }
     }
-    if request.paths.is_empty() { Err("no coverage file or directory was given".into()) } else { Ok(Some(request)) }
+    if request.paths.is_empty() {
+        return Err("no coverage file or directory was given".into());
+    }
+    refuse_double_counting(&request)?;
+    Ok(Some(request))
+}
+
+/// Hits add up, so a file that is read twice, now or by the next merge, would go unnoticed.
+fn refuse_double_counting(request: &Request) -> Result<(), String> {
+    // A path that does not exist is reported when it is loaded.
+    let mut inputs: Vec<PathBuf> = request.paths.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
+    inputs.sort();
+    if let Some([outer, inner]) = inputs.windows(2).find(|pair| pair[1].starts_with(&pair[0])) {
+        return Err(format!("`{}` would count twice, as `{}` is given too", inner.display(), outer.display()));
+    }
+    let folder = request.output.as_ref().and_then(|file| fs::canonicalize(path::absolute(file).ok()?.parent()?).ok());
+    match inputs.iter().find(|input| folder.as_ref().is_some_and(|folder| folder.starts_with(input))) {
+        Some(input) => {
+            Err(format!("the next merge of `{}` would count the output: save it elsewhere", input.display()))
+        }
+        None => Ok(()),
+    }
 }
 
 fn report(request: &Request) -> Result<(), deltacycle::Error> {
@@ -66,4 +89,32 @@ fn main() -> ExitCode {
         }
     }
     ExitCode::SUCCESS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    /// The paths are this package's own directories.
+    fn mistake(arguments: &str) -> String {
+        parse(arguments.split_whitespace().map(Into::into)).err().unwrap_or_default()
+    }
+
+    #[test]
+    fn nothing_counts_twice() {
+        assert!(mistake("src/bin Cargo.toml ./src").contains("would count twice"));
+        assert!(mistake("Cargo.toml Cargo.toml").contains("would count twice"));
+        assert!(mistake("src --output src/bin/all.json").contains("would count the output"));
+        assert_eq!(mistake("src/bin src/kernel --output src/all.json"), "");
+        // A running total is read, and then replaced.
+        assert_eq!(mistake("Cargo.toml src --output Cargo.toml"), "");
+    }
+
+    #[test]
+    fn a_mistaken_command_line_is_refused() {
+        assert_eq!(mistake("src --require 99.5%"), "");
+        assert!(mistake("--require src").contains("needs a percentage"));
+        assert!(mistake("src --merge").contains("unknown option `--merge`"));
+        assert!(mistake("--require 90").contains("no coverage file"));
+    }
 }
