@@ -79,6 +79,21 @@ async fn an_item_may_be_observed_before_it_is_expected_in_one_slot() {
 }
 
 #[test]
+fn items_observed_first_are_held_to_their_order() {
+    let late = |board: Scoreboard<u32>, expected: [u32; 3]| {
+        run(async move {
+            (1..=3).for_each(|item| board.observe(item));
+            expected.into_iter().for_each(|item| board.expect(item));
+        })
+    };
+    late(Scoreboard::new("out"), [1, 2, 3]).unwrap();
+    late(Scoreboard::unordered("out"), [3, 1, 2]).unwrap();
+    assert!(
+        message(late(Scoreboard::new("out"), [1, 3, 2])).contains("expected 3 (item 2, from time 0)\n  observed 2")
+    );
+}
+
+#[test]
 fn a_stall_is_not_hidden_by_leftovers_and_names_them() {
     let report = report(Test::new("demo::undrained"), async |(): &()| {
         let board = Scoreboard::new("out");

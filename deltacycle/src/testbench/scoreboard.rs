@@ -63,7 +63,7 @@ impl<T: PartialEq + Debug + 'static> Scoreboard<T> {
         Self::with_order(name.into(), true)
     }
 
-    /// A scoreboard whose items may come in any order.
+    /// A scoreboard whose items may come in any order. Each is sought among all those pending, oldest first.
     #[must_use]
     pub fn unordered(name: impl Into<String>) -> Self {
         Self::with_order(name.into(), false)
@@ -108,7 +108,7 @@ impl<T: PartialEq + Debug + 'static> Scoreboard<T> {
         side.count.set(side.count.get() + 1);
         let entry = Entry { item, number: side.count.get(), time: core.now.get(), site: Location::caller() };
         side.unmatched.borrow_mut().push_back(entry);
-        self.0.pair_up(&core);
+        self.0.pair_up(&core, side);
         if self.pending() == 0 {
             self.0.waiters.fire_where(|_, ()| true);
         }
@@ -131,17 +131,26 @@ impl<T: PartialEq + Debug + 'static> Scoreboard<T> {
 }
 
 impl<T: PartialEq + Debug> Board<T> {
-    fn pair_up(&self, core: &Core) {
+    /// Looks for the partner of the newest item on `side`. Those before it have none, or they would be gone.
+    fn pair_up(&self, core: &Core, side: &Side<T>) {
         let (mut expected, mut observed) = (self.expected.unmatched.borrow_mut(), self.observed.unmatched.borrow_mut());
-        observed.retain(|seen| {
-            let place = expected.iter().position(|wanted| wanted.item == seen.item);
-            if self.in_order && !expected.is_empty() && place != Some(0) {
-                raise(self.mismatch(core, seen, &expected[0], place));
+        let (newest, others) = if std::ptr::eq(side, &self.expected) {
+            (&mut *expected, &mut *observed)
+        } else {
+            (&mut *observed, &mut *expected)
+        };
+        let item = &newest.back().expect("an item was just added").item;
+        match others.iter().position(|other| other.item == *item) {
+            Some(place) if place == 0 || !self.in_order => {
+                others.remove(place);
+                self.last_match.replace(newest.pop_back().map(|entry| entry.item));
             }
-            let Some(wanted) = place.and_then(|place| expected.remove(place)) else { return true };
-            self.last_match.replace(Some(wanted.item));
-            false
-        });
+            _ if self.in_order && !others.is_empty() => {
+                let (seen, wanted) = (&observed[0], &expected[0]);
+                raise(self.mismatch(core, seen, wanted, expected.iter().position(|later| later.item == seen.item)))
+            }
+            _ => {}
+        }
     }
 
     fn mismatch(&self, core: &Core, seen: &Entry<T>, wanted: &Entry<T>, place: Option<usize>) -> Error {
