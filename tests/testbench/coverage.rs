@@ -150,12 +150,18 @@ fn an_unmet_demand_lists_the_holes() {
           `Worker.breaks` is missing: matched
           `Worker.rests_in_the_end` is missing: matched
           fix: add stimulus or seeds that reach the holes, or leave out impossible bins with `Bins::without`
+
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact short
     "#]]
     .assert_eq(&report(Test::new("demo::short").min_coverage(50), idle));
     expect![[r#"
         error: 50% coverage is demanded, but nothing is covered
           at tests/testbench/coverage.rs
           fix: add a `CoverPoint` or a `#[cover]` property, or turn on `toggle_coverage`
+
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact bare
     "#]]
     .assert_eq(&report(Test::new("demo::bare").min_coverage(50), async |(): &()| {}));
 }

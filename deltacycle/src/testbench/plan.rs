@@ -98,10 +98,11 @@ impl Plan {
                     .map_err(plain)?;
             }
         }
-        self.min_coverage
-            .iter()
-            .try_for_each(|&percent| total.require(percent))
-            .map_err(|error| plain(error.at(self.site)))
+        self.min_coverage.iter().try_for_each(|&percent| total.require(percent)).map_err(|error| {
+            let subject =
+                Subject { name: self.name, seed: first, is_first_seed: true, should_panic: self.should_panic };
+            format!("{}\n\n{}", plain(error.at(self.site)), report::how_to_replay(&subject))
+        })
     }
 
     /// Gives a new kernel the trial's seed and options, around the steps that `elaborate` and `run` it.

@@ -75,6 +75,11 @@ pub(super) fn investigate(
     Err(page::report(subject, &evidence, &findings, &waves))
 }
 
+/// The last lines of a report, for a failure that has no waveform.
+pub(super) fn how_to_replay(subject: &Subject) -> String {
+    page::next_steps(subject, &Waves::Absent)
+}
+
 /// A thread starts with fresh thread-locals, as the first run did, and can be left behind if it never ends.
 fn in_own_thread(
     name: &str,

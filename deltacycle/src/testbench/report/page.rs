@@ -72,7 +72,7 @@ fn cause(Evidence { error, panic, excerpt, .. }: &Evidence) -> String {
     format!("error: {summary}\n{}", indented(&lines.join("\n")))
 }
 
-fn next_steps(subject: &Subject, waves: &Waves) -> String {
+pub(super) fn next_steps(subject: &Subject, waves: &Waves) -> String {
     let mut lines = vec![format!("seed:     {}", subject.seed)];
     lines.push(format!("replay:   {}", command(subject, matches!(waves, Waves::Diverged(_)))));
     match waves {
