@@ -24,3 +24,9 @@ mod tutorial {}
 
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[doc = include_str!("testbenches.md")]
+mod testbenches {}
+
+#[doc = include_str!("coverage.md")]
+mod coverage {}
