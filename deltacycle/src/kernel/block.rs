@@ -39,12 +39,16 @@ pub(crate) fn begin_await(site: Site, cx: &Context<'_>) -> Option<(Rc<Core>, Rc<
     let core = context::current();
     let task = core.as_ref().and_then(|core| core.running.borrow().clone());
     let (Some(core), Some(task)) = (core, task) else { outside_task(site) };
+    may_await(&core, &task, site, cx).then_some((core, task))
+}
+
+#[inline(always)]
+fn may_await(core: &Core, task: &TaskRecord, site: Site, cx: &Context<'_>) -> bool {
     core.count_spin(Some(site));
     if task.has_throw.get() {
         cx.waker().wake_by_ref();
-        return None;
     }
-    Some((core, task))
+    !task.has_throw.get()
 }
 
 #[cold]
@@ -57,24 +61,28 @@ fn outside_task(site: Site) -> ! {
 pub(crate) struct Enlisted(Option<Rc<Wait>>);
 
 impl Enlisted {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn poll<B: Block>(&mut self, block: &mut B, cx: &Context<'_>) -> Poll<B::Output> {
-        if let Some(wait) = self.0.take() {
-            match wait.state.get() {
-                WaitState::Fired => {
-                    let output = block.resume(&wait);
-                    wait.consume();
-                    return Poll::Ready(output);
-                }
-                WaitState::Waiting => {
-                    wait.listen(cx.waker());
-                    self.0 = Some(wait);
-                    return Poll::Pending;
-                }
-                WaitState::Over => {}
+        match self.0.take_if(|wait| matches!(wait.state.get(), WaitState::Fired)) {
+            Some(wait) => {
+                let output = block.resume(&wait);
+                wait.consume();
+                Poll::Ready(output)
             }
+            None => self.begin(block, cx),
         }
-        let Some((core, task)) = begin_await(block.site(), cx) else { return Poll::Pending };
+    }
+
+    #[inline(never)]
+    fn begin<B: Block>(&mut self, block: &mut B, cx: &Context<'_>) -> Poll<B::Output> {
+        if self.0.is_some() && self.keeps_waiting(cx) {
+            return Poll::Pending;
+        }
+        let Some(core) = context::current() else { outside_task(block.site()) };
+        let Some(task) = &*core.running.borrow() else { outside_task(block.site()) };
+        if !may_await(&core, task, block.site(), cx) {
+            return Poll::Pending;
+        }
         if let Some(output) = block.try_now(&core) {
             return Poll::Ready(output);
         }
@@ -82,6 +90,13 @@ impl Enlisted {
         wait.listen(cx.waker());
         block.enlist(&core, wait);
         Poll::Pending
+    }
+
+    /// Polled again before its wait has fired. A wait that was withdrawn meanwhile is let go.
+    #[cold]
+    fn keeps_waiting(&mut self, cx: &Context<'_>) -> bool {
+        self.0.take_if(|wait| !wait.is_waiting());
+        self.0.as_ref().inspect(|wait| wait.listen(cx.waker())).is_some()
     }
 }
 

@@ -32,7 +32,8 @@ pub(crate) fn with_current(action: impl FnOnce(&Core)) {
 /// Looks at the current kernel without the cost of holding it. `action` must not run the user's code.
 #[inline(always)]
 pub(crate) fn peek<T>(action: impl FnOnce(&Core) -> T) -> Option<T> {
-    CURRENT.with(|current| current.borrow().as_deref().map(action))
+    // `with` is too large for the optimiser to inline reliably.
+    CURRENT.try_with(|current| current.borrow().as_deref().map(action)).ok()?
 }
 
 /// The current kernel, for the public function `what`.

@@ -178,7 +178,7 @@ impl Core {
                 format!("task `{}` awaits {}", task.name(), waits.join(", and "))
             }
         };
-        let waits = blocked().flat_map(|task| task.waits.borrow().clone());
+        let waits = blocked().flat_map(|task| task.waits.borrow().iter().cloned().collect::<Vec<_>>());
         let signals = waits.flat_map(|wait| wait.source().map(|s| s.signals()).unwrap_or_default());
         error.details(blocked().map(line)).involving(signals)
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::mem::forget;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
 
@@ -35,7 +36,6 @@ impl Core {
             actor,
             state: Cell::new(TaskState::Init),
             waits: RefCell::default(),
-            spare: Cell::new(None),
             has_throw: Cell::new(false),
             wants_value: Cell::new(false),
             handles: Cell::new(0),
@@ -58,11 +58,11 @@ impl Core {
     }
 
     /// Fires `wait` at `when`: at once if that is now.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fire_at(&self, when: u64, wait: &Rc<Wait>) {
         wait.key.set(when);
         if when == self.now.get() {
-            wait.fire();
+            fire_now(wait);
         } else {
             self.set_timer(when, Timer::Wait(wait.clone()));
         }
@@ -78,24 +78,22 @@ impl Core {
     }
 
     /// Runs a task or an async process until it awaits or ends.
-    #[inline]
+    #[inline(always)]
     pub(super) fn poll_task(&self, task: &Rc<TaskRecord>) {
         let Content::Future(mut future) = task.content.take() else { unreachable!("only a live task is queued") };
-        *self.running.borrow_mut() = Some(task.clone());
+        // What is forgotten here and below is empty, which the compiler cannot see.
+        forget(self.running.replace(Some(task.clone())));
         task.actor.make_current();
         self.count_spin(None);
-        if matches!(task.state.replace(TaskState::Running), TaskState::Init) {
-            // The timer of a delayed start.
-            withdraw_waits(task, |_| true);
-        }
-        if task.has_throw.get() && !is_caught(task) {
+        let is_new = matches!(task.state.replace(TaskState::Running), TaskState::Init);
+        if (is_new || task.has_throw.get()) && !may_go_on(task, is_new) {
             drop(future);
             self.end_task(task, task.cold().thrown.take());
         } else if let Poll::Ready(result) = self.with_waker(task, |cx| future.as_mut().poll(cx)) {
             drop(future);
             self.end_task(task, result.err().map(TaskError::Failed));
         } else {
-            task.content.set(Content::Future(future));
+            forget(task.content.replace(Content::Future(future)));
             task.state.set(TaskState::Pending);
             if task.has_throw.get() {
                 deliver(task);
@@ -124,7 +122,7 @@ impl Core {
         task.leave_run_queue();
         // Waits whose futures were leaked, or moved out of the task.
         withdraw_waits(task, |_| true);
-        task.spare.take();
+        task.waits.take();
         let mut table = self.tasks.borrow_mut();
         table.slots[task.slot as usize] = None;
         table.free.push(task.slot);
@@ -174,6 +172,11 @@ impl Core {
     }
 }
 
+#[inline(never)]
+fn fire_now(wait: &Wait) {
+    wait.fire();
+}
+
 #[inline]
 fn withdraw_waits(task: &TaskRecord, chosen: impl Fn(&Wait) -> bool) {
     if task.waits.borrow().is_empty() {
@@ -184,6 +187,16 @@ fn withdraw_waits(task: &TaskRecord, chosen: impl Fn(&Wait) -> bool) {
     let listeners: Vec<_> = waits.iter().filter_map(|wait| wait.take_listener()).collect();
     Wait::withdraw_all(&waits);
     listeners.into_iter().for_each(Waker::wake);
+}
+
+/// Prepares a task that is starting or has a throw pending, and returns false if the throw ends it.
+#[inline(never)]
+fn may_go_on(task: &TaskRecord, is_new: bool) -> bool {
+    if is_new {
+        // The timer of a delayed start.
+        withdraw_waits(task, |_| true);
+    }
+    !task.has_throw.get() || is_caught(task)
 }
 
 fn is_catchable(task: &TaskRecord) -> bool {

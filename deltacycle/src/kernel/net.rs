@@ -142,8 +142,8 @@ pub(crate) struct Net {
     pub(crate) stamp: Cell<u64>,
     /// The `comb` readers in word `fan_word` of the dirty set.
     pub(crate) fan_mask: Cell<u64>,
-    pub(crate) fan_word: Cell<u32>,
-    pub(crate) flags: Cell<u32>,
+    /// That word's index, below the flags. It equals an index only if there are no flags, so one compare tests both.
+    route: Cell<u64>,
     /// The one actor that may write without further checks.
     pub(crate) gate: Cell<Actor>,
     /// The first clock domain that a rising edge fires.
@@ -177,9 +177,8 @@ impl Net {
             prev: Cell::new(word),
             stamp: Cell::new(NEVER),
             fan_mask: Cell::new(0),
-            fan_word: Cell::new(0),
+            route: Cell::new(0),
             gate: Cell::new(Actor::NOBODY),
-            flags: Cell::new(0),
             rise: Cell::new(NONE),
             id: Cell::new(NONE),
             home: Cell::new(Actor::NOBODY),
@@ -204,10 +203,24 @@ impl Net {
         self.words[Side::Present as usize].get()
     }
 
-    /// Equals a word's index exactly if the net has no flags and its readers are in that word. It is one load.
     #[inline(always)]
-    pub(crate) fn route(&self) -> u64 {
-        u64::from(self.fan_word.get()) | u64::from(self.flags.get()) << 32
+    pub(super) fn route(&self) -> u64 {
+        self.route.get()
+    }
+
+    #[inline(always)]
+    pub(crate) fn fan_word(&self) -> u32 {
+        self.route.get() as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn set_fan_word(&self, word: u32) {
+        self.route.set(self.route.get() >> 32 << 32 | u64::from(word));
+    }
+
+    #[inline(always)]
+    pub(super) fn flags(&self) -> u32 {
+        (self.route.get() >> 32) as u32
     }
 
     /// After a write to `side` of the store: makes the tokens differ exactly if the sides do.
@@ -218,17 +231,17 @@ impl Net {
 
     #[inline(always)]
     pub(crate) fn has(&self, flags: u32) -> bool {
-        self.flags.get() & flags != 0
+        self.flags() & flags != 0
     }
 
     #[inline(always)]
     pub(crate) fn raise(&self, flags: u32) {
-        self.flags.set(self.flags.get() | flags);
+        self.route.set(self.route.get() | u64::from(flags) << 32);
     }
 
     #[inline(always)]
     pub(crate) fn lower(&self, flags: u32) {
-        self.flags.set(self.flags.get() & !flags);
+        self.route.set(self.route.get() & !(u64::from(flags) << 32));
     }
 
     #[inline]
@@ -269,8 +282,8 @@ impl Net {
 
     /// Adds `comb` readers, and returns whether any of them is new.
     pub(crate) fn add_fanout(&self, word: u32, mask: u64) -> bool {
-        if self.fan_mask.get() == 0 || self.fan_word.get() == word {
-            self.fan_word.set(word);
+        if self.fan_mask.get() == 0 || self.fan_word() == word {
+            self.set_fan_word(word);
             return self.fan_mask.replace(self.fan_mask.get() | mask) & mask == 0;
         }
         self.raise(flag::MORE_FANOUT);
@@ -286,7 +299,7 @@ impl Net {
 
     pub(crate) fn clear_fanout(&self) {
         self.fan_mask.set(0);
-        self.fan_word.set(0);
+        self.set_fan_word(0);
         if self.has(flag::MORE_FANOUT) {
             self.lower(flag::MORE_FANOUT);
             self.cold().more_fanout.borrow_mut().clear();

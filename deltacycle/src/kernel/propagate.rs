@@ -43,12 +43,12 @@ impl Woken {
     pub(super) fn publish(&mut self, core: &Core, comb: &CombSet, net: &Rc<Net>, from: Side, stamp: u64) {
         if net.route() != self.word {
             cold();
-            if net.flags.get() != 0 {
+            if net.flags() != 0 {
                 core.publish(comb, net, from, false);
                 return;
             } else if net.fan_mask.get() == 0 {
                 // With no readers it may as well follow its neighbours, and spare the next visit this detour.
-                net.fan_word.set(self.word as u32);
+                net.set_fan_word(self.word as u32);
             } else {
                 self.flush(comb);
                 self.word = net.route();
@@ -90,7 +90,7 @@ impl Core {
     #[inline(never)]
     fn publish_change(&self, comb: &CombSet, net: &Rc<Net>, from: Side, watch: bool) {
         let old = net.word(from.other()).replace(net.word(from).get());
-        let mut flags = net.flags.get() & !flag::BY_TASK;
+        let mut flags = net.flags() & !flag::BY_TASK;
         let keep = Keep {
             prev: net.stamp.replace(self.stamp.get()) != self.stamp.get(),
             settled: (watch || flags & flag::WATCHED != 0) && flags & flag::TOUCHED == 0,
@@ -106,9 +106,10 @@ impl Core {
             flags |= flag::UNREPORTED;
             self.unreported.borrow_mut().push(net.clone());
         }
-        net.flags.set(flags);
+        net.lower(flag::BY_TASK);
+        net.raise(flags);
         if net.fan_mask.get() != 0 {
-            comb.mark(net.fan_word.get(), net.fan_mask.get());
+            comb.mark(net.fan_word(), net.fan_mask.get());
         }
         if flags & (flag::MORE_FANOUT | flag::STORE) != 0 {
             let cold = net.cold();
@@ -122,13 +123,14 @@ impl Core {
     /// `task_wrote`, for a net that needs none of its rarer steps.
     #[inline(always)]
     fn note_plain_task_write(&self, net: &Rc<Net>, old: u64) {
-        let flags = net.flags.replace(net.flags.get() | flag::TOUCHED | flag::BY_TASK);
+        let flags = net.flags();
+        net.raise(flag::TOUCHED | flag::BY_TASK);
         if net.stamp.replace(self.stamp.get()) != self.stamp.get() {
             net.prev.set(old);
         }
         self.unsettled.set(true);
         if net.fan_mask.get() != 0 {
-            self.design.borrow().comb.mark(net.fan_word.get(), net.fan_mask.get());
+            self.design.borrow().comb.mark(net.fan_word(), net.fan_mask.get());
             self.note_task_activity();
         }
         if flags & flag::TOUCHED == 0 {

@@ -130,7 +130,7 @@ fn fire(domains: &Domains, domain: u32, fired: &mut Vec<u32>) {
 /// Compares a net with its last settled word, and wakes whatever that concerns.
 #[inline]
 fn detect(domains: &Domains, net: &Rc<Net>, old: u64, fired: &mut Vec<u32>) {
-    let (flags, new) = (net.flags.get(), net.present());
+    let (flags, new) = (net.flags(), net.present());
     net.lower(flag::TOUCHED | flag::BY_TASK);
     if old == new || (flags & flag::STORE != 0 && !net.store().is_some_and(|store| store.left_settled())) {
         return;

@@ -46,12 +46,7 @@ impl Core {
     fn run_slot(&self, time: u64) {
         self.open_slot(time);
         // 1. Clocks change, all together, and timers wake their tasks.
-        while let Some(timer) = self.next_due_timer(time) {
-            match timer {
-                Timer::Wait(wait) => wait.fire(),
-                Timer::Alarm(alarm) => alarm.ring(self),
-            }
-        }
+        self.ring_timers(time);
         // 2. The design settles.
         self.settle_if_needed();
         // 3. Each ready task runs until it awaits, and the design settles again.
@@ -66,9 +61,17 @@ impl Core {
         self.close_slot();
     }
 
-    #[inline]
-    fn next_due_timer(&self, time: u64) -> Option<Timer> {
-        self.timers.borrow_mut().pop_due(time)
+    #[inline(always)]
+    fn ring_timers(&self, time: u64) {
+        let mut due = self.timers.borrow_mut().take_due(time);
+        let count = due.len();
+        for timer in due.drain(..) {
+            match timer {
+                Timer::Wait(wait) => wait.fire(),
+                Timer::Alarm(alarm) => alarm.ring(self),
+            }
+        }
+        self.timers.borrow_mut().recycle(due, count);
     }
 
     #[inline]
@@ -166,7 +169,7 @@ impl Core {
         if due_now { Some(self.now.get()) } else { self.next_timer() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_timer(&self) -> Option<u64> {
         self.timers.borrow_mut().next_time(self.now.get())
     }

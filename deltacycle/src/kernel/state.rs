@@ -176,7 +176,7 @@ impl Core {
         !matches!(self.state.get(), KernelState::Init | KernelState::Running)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_timer(&self, when: u64, timer: Timer) {
         self.timers.borrow_mut().insert(self.now.get(), when, timer);
     }

@@ -92,10 +92,10 @@ impl Core {
             (process.body)(process.actor, word as u32, bit);
             // Only now are its writes compared, so that default-then-override wakes nobody.
             let mut woken = pending;
-            for net in process.outputs.borrow().iter() {
+            for net in process.outputs.borrow_mut().iter() {
                 if !EARLY && net.route() == word as u64 {
                     woken = publish_plain(net, Side::Present, stamp, woken);
-                } else if EARLY || net.flags.get() != 0 {
+                } else if EARLY || net.flags() != 0 {
                     cold();
                     self.publish(comb, net, Side::Present, EARLY);
                     woken |= dirty.take();

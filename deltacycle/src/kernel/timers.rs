@@ -6,170 +6,171 @@ use std::collections::BTreeMap;
 pub(crate) const LAST_TIME: u64 = u64::MAX - 1;
 
 const BUCKETS: usize = 64 * 64;
-const NIL: u32 = u32::MAX;
+/// A list this large is freed rather than reused, unless it was well filled.
+const LARGE: usize = 256;
 
 /// A cancelled timer stays where it is, and is dropped when met or swept.
 pub(crate) trait Cancellable {
     fn is_live(&self) -> bool;
 }
 
-struct Node<T> {
-    timer: Option<T>,
-    next: u32,
-}
-
 pub(crate) struct Timers<T> {
-    /// The first and last node of each bucket; valid only while its bit in `occupied` is set.
-    buckets: Box<[[u32; 2]; BUCKETS]>,
+    /// By time modulo their number. Only an occupied bucket holds memory.
+    buckets: Box<[Vec<T>; BUCKETS]>,
     occupied: [u64; 64],
     occupied_words: u64,
-    nodes: Vec<Node<T>>,
-    free: u32,
+    /// Emptied lists. The latest is reused first, as it is still in the cache.
+    spares: Vec<Vec<T>>,
     far: BTreeMap<(u64, u64), T>,
+    /// No far timer is earlier.
+    far_from: u64,
     far_arrivals: u64,
-    /// How many far timers and nodes there may be before the cancelled ones are swept out.
-    sweep_at: usize,
+    /// How many more timers there may be before the cancelled ones are swept out.
+    headroom: usize,
 }
 
 impl<T> Default for Timers<T> {
     fn default() -> Self {
+        let buckets: Box<[Vec<T>]> = std::iter::repeat_with(Vec::new).take(BUCKETS).collect();
         Self {
-            buckets: Box::new([[0; 2]; BUCKETS]),
+            buckets: buckets.try_into().unwrap_or_else(|_| unreachable!("the length is right")),
             occupied: [0; 64],
             occupied_words: 0,
-            nodes: Vec::new(),
-            free: NIL,
+            spares: Vec::new(),
             far: BTreeMap::new(),
+            far_from: u64::MAX,
             far_arrivals: 0,
-            sweep_at: BUCKETS,
+            headroom: BUCKETS,
         }
     }
 }
 
 impl<T: Cancellable> Timers<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, now: u64, when: u64, timer: T) {
-        if when - now < BUCKETS as u64 {
-            self.link(when as usize % BUCKETS, timer);
-        } else {
-            self.insert_far(when, timer);
+        self.headroom -= 1;
+        if self.headroom == 0 {
+            self.sweep();
         }
+        if when - now >= BUCKETS as u64 {
+            return self.insert_far(when, timer);
+        }
+        let index = when as usize % BUCKETS;
+        let bucket = &mut self.buckets[index];
+        if bucket.capacity() == 0 {
+            self.occupied[index / 64] |= 1 << (index % 64);
+            self.occupied_words |= 1 << (index / 64);
+            if let Some(spare) = self.spares.pop() {
+                *bucket = spare;
+            }
+        }
+        bucket.push(timer);
     }
 
     #[inline(never)]
     fn insert_far(&mut self, when: u64, timer: T) {
-        self.sweep_if_due();
         self.far_arrivals += 1;
+        self.far_from = self.far_from.min(when);
         self.far.insert((when, self.far_arrivals), timer);
     }
 
-    #[inline]
-    fn link(&mut self, bucket: usize, timer: T) {
-        if self.free == NIL {
-            self.make_room();
-        }
-        let index = self.free;
-        let node = &mut self.nodes[index as usize];
-        self.free = std::mem::replace(&mut node.next, NIL);
-        node.timer = Some(timer);
-        let [first, last] = &mut self.buckets[bucket];
-        if self.occupied[bucket / 64] >> (bucket % 64) & 1 == 0 {
-            *first = index;
-            self.occupied[bucket / 64] |= 1 << (bucket % 64);
-            self.occupied_words |= 1 << (bucket / 64);
-        } else {
-            self.nodes[*last as usize].next = index;
-        }
-        *last = index;
+    #[inline(always)]
+    fn take_bucket(&mut self, index: usize) -> Vec<T> {
+        self.occupied[index / 64] &= !(1 << (index % 64));
+        self.occupied_words &= !(u64::from(self.occupied[index / 64] == 0) << (index / 64));
+        std::mem::take(&mut self.buckets[index])
     }
 
     #[cold]
-    fn make_room(&mut self) {
-        self.sweep_if_due();
-        if self.free == NIL {
-            self.free = u32::try_from(self.nodes.len()).expect("fewer than 2^32 timers are pending");
-            self.nodes.push(Node { timer: None, next: NIL });
-        }
-    }
-
-    #[inline]
-    fn unlink(&mut self, bucket: usize) -> Option<T> {
-        if self.occupied[bucket / 64] >> (bucket % 64) & 1 == 0 {
-            return None;
-        }
-        let index = self.buckets[bucket][0];
-        let node = &mut self.nodes[index as usize];
-        let next = std::mem::replace(&mut node.next, self.free);
-        self.free = index;
-        self.buckets[bucket][0] = next;
-        self.occupied[bucket / 64] &= !(u64::from(next == NIL) << (bucket % 64));
-        self.occupied_words &= !(u64::from(self.occupied[bucket / 64] == 0) << (bucket / 64));
-        node.timer.take()
-    }
-
-    fn sweep_if_due(&mut self) {
-        if self.far.len() + self.nodes.len() < self.sweep_at {
-            return;
-        }
+    fn sweep(&mut self) {
         self.far.retain(|_, timer| timer.is_live());
-        let mut live = Vec::new();
-        for bucket in 0..BUCKETS {
-            live.extend(std::iter::from_fn(|| self.unlink(bucket)).filter(T::is_live).map(|timer| (bucket, timer)));
+        let mut live = self.far.len();
+        for index in 0..BUCKETS {
+            self.buckets[index].retain(T::is_live);
+            live += self.buckets[index].len();
+            if self.buckets[index].is_empty() {
+                self.take_bucket(index);
+            }
         }
-        self.sweep_at = BUCKETS + 2 * (self.far.len() + live.len());
-        (self.nodes, self.free) = (Vec::new(), NIL);
-        for (bucket, timer) in live {
-            self.link(bucket, timer);
-        }
+        self.headroom = BUCKETS + live;
     }
 
     /// The first occupied bucket at or after `from`, going round.
-    #[inline]
+    #[inline(always)]
     fn next_bucket(&self, from: usize) -> Option<usize> {
         let ahead = self.occupied[from / 64] >> (from % 64);
         if ahead != 0 {
-            return Some(from + ahead.trailing_zeros() as usize);
+            return Some((from + ahead.trailing_zeros() as usize) % BUCKETS);
         }
         let start = from / 64 + 1;
         let words = self.occupied_words.rotate_right(start as u32);
         let word = (start + words.trailing_zeros() as usize) % 64;
-        (words != 0).then(|| word * 64 + self.occupied[word].trailing_zeros() as usize)
+        (words != 0).then(|| word * 64 + self.occupied[word].trailing_zeros() as usize % 64)
     }
 
     /// The time of the first live timer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_time(&mut self, now: u64) -> Option<u64> {
         let here = now as usize % BUCKETS;
-        let near = loop {
-            let Some(bucket) = self.next_bucket(here) else { break None };
-            if self.nodes[self.buckets[bucket][0] as usize].timer.as_ref().is_some_and(T::is_live) {
-                break Some(now + (bucket.wrapping_sub(here) % BUCKETS) as u64);
+        if let Some(index) = self.next_bucket(here) {
+            let near = now + (index.wrapping_sub(here) % BUCKETS) as u64;
+            if near <= self.far_from && self.buckets[index].last().is_some_and(T::is_live) {
+                return Some(near);
             }
-            self.unlink(bucket);
-        };
-        if self.far.is_empty() { near } else { near.into_iter().chain(self.next_far_time()).min() }
+        }
+        self.search(now)
     }
 
+    /// `next_time`, past cancelled timers and among the far ones.
     #[inline(never)]
-    fn next_far_time(&mut self) -> Option<u64> {
-        loop {
-            let first = self.far.first_entry()?;
-            if first.get().is_live() {
-                return Some(first.key().0);
-            }
+    fn search(&mut self, now: u64) -> Option<u64> {
+        while let Some(first) = self.far.first_entry().filter(|first| !first.get().is_live()) {
             first.remove();
         }
+        let far = self.far.first_key_value().map(|(key, _)| key.0);
+        self.far_from = far.unwrap_or(u64::MAX);
+        let here = now as usize % BUCKETS;
+        while let Some(index) = self.next_bucket(here) {
+            while self.buckets[index].pop_if(|timer| !timer.is_live()).is_some() {}
+            if !self.buckets[index].is_empty() {
+                return Some(self.far_from.min(now + (index.wrapping_sub(here) % BUCKETS) as u64));
+            }
+            self.take_bucket(index);
+        }
+        far
     }
 
-    /// The timers of `now`, in the order set: a far one was always set before a near one.
-    #[inline]
-    pub(crate) fn pop_due(&mut self, now: u64) -> Option<T> {
-        if !self.far.is_empty()
-            && let Some(first) = self.far.first_entry().filter(|first| first.key().0 == now)
-        {
-            return Some(first.remove());
+    /// The timers of `now`, in the order set. Give the list back to `recycle`.
+    #[inline(always)]
+    pub(crate) fn take_due(&mut self, now: u64) -> Vec<T> {
+        let mut due = self.take_bucket(now as usize % BUCKETS);
+        if self.far_from <= now {
+            self.prepend_far(now, &mut due);
         }
-        self.unlink(now as usize % BUCKETS)
+        self.headroom += due.len();
+        due
+    }
+
+    /// A far timer was always set before a near one of the same time.
+    #[inline(never)]
+    fn prepend_far(&mut self, now: u64, due: &mut Vec<T>) {
+        if due.capacity() == 0 {
+            *due = self.spares.pop().unwrap_or_default();
+        }
+        let near = due.len();
+        while let Some(first) = self.far.first_entry().filter(|first| first.key().0 <= now) {
+            due.push(first.remove());
+        }
+        due.rotate_left(near);
+        self.far_from = self.far.first_key_value().map_or(u64::MAX, |(key, _)| key.0);
+    }
+
+    /// Takes back an emptied list, which had held `used` timers.
+    #[inline(always)]
+    pub(crate) fn recycle(&mut self, list: Vec<T>, used: usize) {
+        if (1..=LARGE + 4 * used).contains(&list.capacity()) {
+            self.spares.push(list);
+        }
     }
 }
 
@@ -198,7 +199,7 @@ mod tests {
             }
             if arrival % 20 == 19 {
                 now = timers.next_time(now).unwrap();
-                while let Some(Entry(arrival, live)) = timers.pop_due(now) {
+                for Entry(arrival, live) in timers.take_due(now) {
                     assert!(!live || model.pop_first() == Some(((now, arrival), ())));
                 }
                 assert!(model.first_key_value().is_none_or(|(key, ())| key.0 > now));
@@ -212,7 +213,7 @@ mod tests {
         for delay in 1..200_000 {
             timers.insert(0, 1 + delay % 9000, Entry(0, false));
         }
-        assert!(timers.nodes.len() + timers.far.len() <= BUCKETS);
+        assert!(timers.buckets.iter().map(Vec::len).sum::<usize>() + timers.far.len() <= BUCKETS + 1);
         assert_eq!(timers.next_time(0), None);
     }
 }

@@ -21,7 +21,10 @@ use crate::kernel::waiter::Wait;
 #[track_caller]
 #[doc(alias = "sc_time_stamp", alias = "get_sim_time")]
 pub fn now() -> u64 {
-    context::expect_current("`now`").now.get()
+    match context::peek(|core| core.now.get()) {
+        Some(now) => now,
+        None => context::no_kernel("`now`"),
+    }
 }
 
 /// Waits for `ticks`, counted from when it is first awaited.
@@ -44,7 +47,7 @@ pub struct Sleep {
 impl Future for Sleep {
     type Output = ();
 
-    #[inline]
+    #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         let this = self.get_mut();
         this.enlisted.poll(&mut this.block, cx)

@@ -74,7 +74,7 @@ impl<T: Value> View<'_, Signal<T>, CombFrame> {
     #[must_use]
     pub fn get(self) -> T {
         let bound = self.0.bound();
-        if bound.net.fan_word.get() != self.1.word || bound.net.fan_mask.get() & self.1.bit == 0 {
+        if bound.net.fan_word() != self.1.word || bound.net.fan_mask.get() & self.1.bit == 0 {
             self.0.note_unusual_read();
         }
         bound.load(Side::Present)

@@ -3,6 +3,7 @@
 //! Waits are recorded because an interrupt or a lost race must withdraw them at that instant, and because a stalled
 //! test must say what every task awaits. A model may have millions of tasks, so what few of them need is boxed apart.
 
+mod open;
 mod record;
 mod wait;
 

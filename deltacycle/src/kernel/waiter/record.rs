@@ -7,9 +7,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Waker;
 
-use smallvec::SmallVec;
-
 use super::Wait;
+use super::open::Waits;
 use crate::kernel::Site;
 use crate::kernel::actor::Actor;
 use crate::kernel::outcome::{Failure, TaskError, TaskState};
@@ -65,9 +64,7 @@ pub(crate) struct TaskRecord {
     pub(crate) priority: i32,
     pub(crate) actor: Actor,
     pub(crate) state: Cell<TaskState>,
-    pub(crate) waits: RefCell<SmallVec<[Rc<Wait>; 2]>>,
-    /// The last wait that ended, kept to save an allocation.
-    pub(crate) spare: Cell<Option<Rc<Wait>>>,
+    pub(crate) waits: RefCell<Waits>,
     /// Whether `Cold::thrown` holds something.
     pub(crate) has_throw: Cell<bool>,
     /// Whether its value is to be kept.
@@ -140,7 +137,7 @@ impl TaskRecord {
     }
 
     /// Queues the task for the present slot, unless it is queued already.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wake(self: &Rc<Self>) {
         if self.ticket.get() & 1 == 1 || self.is_done() {
             return;
@@ -162,12 +159,18 @@ impl TaskRecord {
     }
 
     /// Records a new wait of this task. With no source it is a timer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_wait(self: &Rc<Self>, site: Site) -> Rc<Wait> {
-        let wait = self.spare.take().unwrap_or_else(|| Wait::new(self.clone(), site));
-        let mut waits = self.waits.borrow_mut();
-        wait.open(site, self.cold.get().map_or(0, |cold| cold.active_scope.get()), waits.len());
-        waits.push(wait.clone());
+        let unused = self.waits.borrow_mut().own.as_ref().filter(|own| Wait::is_unused(own)).cloned();
+        let wait = unused.unwrap_or_else(|| self.new_wait(site));
+        wait.open(site, self.cold.get().map_or(0, |cold| cold.active_scope.get()));
+        wait
+    }
+
+    #[cold]
+    fn new_wait(self: &Rc<Self>, site: Site) -> Rc<Wait> {
+        let wait = Wait::new(self.clone(), site);
+        wait.place.set(self.waits.borrow_mut().add(&wait));
         wait
     }
 }
@@ -176,9 +179,10 @@ impl Ticket {
     /// The task, if this ticket is still good.
     #[inline]
     pub(crate) fn redeem(self) -> Option<Rc<TaskRecord>> {
-        (self.task.ticket.get() == self.number).then(|| {
-            self.task.ticket.set(self.number.wrapping_add(1));
-            self.task
-        })
+        if self.task.ticket.get() != self.number {
+            return None;
+        }
+        self.task.ticket.set(self.number.wrapping_add(1));
+        Some(self.task)
     }
 }

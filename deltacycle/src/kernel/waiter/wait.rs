@@ -7,6 +7,7 @@ use std::task::Waker;
 use smallvec::SmallVec;
 
 use super::TaskRecord;
+use super::open::OWN;
 use crate::kernel::Site;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ pub(crate) struct Wait {
     pub(crate) site: Cell<Site>,
     source: Cell<Option<Rc<dyn WaitSource>>>,
     /// Its index in the task's `waits`.
-    place: Cell<u32>,
+    pub(super) place: Cell<u32>,
     cold: OnceCell<Box<Cold>>,
 }
 
@@ -82,10 +83,9 @@ impl Wait {
     }
 
     #[inline]
-    pub(super) fn open(&self, site: Site, scope: u64, place: usize) {
+    pub(super) fn open(&self, site: Site, scope: u64) {
         self.state.set(WaitState::Waiting);
         self.site.set(site);
-        self.place.set(place as u32);
         if scope != 0 || self.cold.get().is_some() {
             self.cold().scope.set(scope);
         }
@@ -139,7 +139,7 @@ impl Wait {
     }
 
     /// Satisfies the wait, wakes its task and withdraws its rivals. Does nothing unless it is waiting.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fire(&self) {
         if !self.is_waiting() {
             return;
@@ -167,11 +167,8 @@ impl Wait {
     #[inline]
     fn close(&self) -> Option<Rc<dyn WaitSource>> {
         self.state.set(WaitState::Over);
-        let (mut waits, place) = (self.task.waits.borrow_mut(), self.place.get());
-        let last = waits.pop();
-        if let (Some(gap), Some(last)) = (waits.get_mut(place as usize), last) {
-            last.place.set(place);
-            *gap = last;
+        if self.place.get() != OWN {
+            self.task.waits.borrow_mut().remove(self.place.get());
         }
         self.source.take()
     }
@@ -183,10 +180,12 @@ impl Wait {
         if let Some(cold) = self.cold.get() {
             cold.race.set(None);
         }
-        if Rc::strong_count(&self) == 1 {
-            let task = self.task.clone();
-            task.spare.set(Some(self));
-        }
+    }
+
+    /// Whether it is over, and only its task still knows of it.
+    #[inline(always)]
+    pub(super) fn is_unused(self: &Rc<Self>) -> bool {
+        Rc::strong_count(self) == 1 && matches!(self.state.get(), WaitState::Over)
     }
 
     /// Withdraws `waits` together: all are `Over` before any source hears of it, so none is served by another's leaving.
