@@ -9,7 +9,9 @@ use super::net::Net;
 
 /// All the instances of one process function, so that a domain runs them in one loop with the body inlined.
 pub(crate) trait Table: Any {
-    fn run(&self, batch: &Batch);
+    /// Runs `batch`, and then those leading `fired` domains that have just one batch, of this table.
+    /// Returns the domains that are left.
+    fn run<'a>(&self, batch: &Batch, domains: &[Domain], fired: &'a [u32]) -> &'a [u32];
     /// Rearranges the instances: `rows[i]` becomes row `i`.
     fn arrange(&mut self, rows: &[u32]);
 }
@@ -20,13 +22,22 @@ pub(crate) struct Instances<M, F> {
 }
 
 impl<M: 'static, F: Fn(&M, Actor) + 'static> Table for Instances<M, F> {
-    fn run(&self, batch: &Batch) {
-        let mut index = batch.first_index;
-        for module in &self.modules[batch.start as usize..batch.end as usize] {
-            let actor = Actor::deferred(index);
-            actor.make_current();
-            (self.body)(module, actor);
-            index = index.wrapping_add(1);
+    fn run<'a>(&self, batch: &Batch, domains: &[Domain], mut fired: &'a [u32]) -> &'a [u32] {
+        let mut batch = batch;
+        loop {
+            let mut index = batch.first_index;
+            for module in &self.modules[batch.start as usize..batch.end as usize] {
+                let actor = Actor::deferred(index);
+                actor.make_current();
+                (self.body)(module, actor);
+                index = index.wrapping_add(1);
+            }
+            let Some((&next, rest)) = fired.split_first() else { return fired };
+            let next = &domains[next as usize];
+            if next.batch.table != batch.table || next.has_more_batches {
+                return fired;
+            }
+            (batch, fired) = (&next.batch, rest);
         }
     }
 
@@ -53,6 +64,7 @@ pub(crate) struct Domain {
     batch: Batch,
     register: OnceCell<Rc<Net>>,
     more: OnceCell<Box<More>>,
+    has_more_batches: bool,
     pub(super) fired: Cell<bool>,
 }
 
@@ -67,6 +79,7 @@ impl Domain {
         if self.batch.end == 0 {
             self.batch = batch;
         } else {
+            self.has_more_batches = true;
             self.more.get_or_init(Box::default).batches.borrow_mut().push(batch);
         }
     }
@@ -97,16 +110,16 @@ pub(crate) struct Domains {
 }
 
 impl Domains {
-    /// Runs the edge-triggered processes of one domain.
+    /// Runs the edge-triggered processes of the `fired` domains.
     #[inline]
-    pub(super) fn run(&self, domain: u32) {
-        let domain = &self.domains[domain as usize];
-        let run = |batch: &Batch| self.tables[batch.table as usize].run(batch);
-        if domain.batch.end != 0 {
-            run(&domain.batch);
-        }
-        if let Some(more) = domain.more.get() {
-            more.batches.borrow().iter().for_each(run);
+    pub(super) fn run(&self, mut fired: &[u32]) {
+        while let Some((&domain, rest)) = fired.split_first() {
+            let domain = &self.domains[domain as usize];
+            let run = |batch: &Batch, then| self.tables[batch.table as usize].run(batch, &self.domains, then);
+            fired = if domain.batch.end == 0 { rest } else { run(&domain.batch, rest) };
+            if let Some(more) = domain.more.get().filter(|_| domain.has_more_batches) {
+                more.batches.borrow().iter().for_each(|batch| _ = run(batch, &[]));
+            }
         }
     }
 }

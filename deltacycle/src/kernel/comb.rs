@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::actor::Actor;
-use super::net::{Driver, Net};
+use super::net::{Driver, Net, flag};
 use super::order;
 
 /// Gets its actor, and its word and bit in the dirty set.
@@ -67,6 +67,21 @@ impl CombSet {
         let (dirty, summary) = (&self.dirty[word as usize], &self.summary[word as usize / 64]);
         dirty.set(dirty.get() | mask);
         summary.set(summary.get() | u64::from(mask != 0) << (word % 64));
+    }
+
+    #[inline(always)]
+    pub(super) fn mark_readers(&self, net: &Net) {
+        if net.fan_mask.get() != 0 {
+            self.mark(net.fan_word(), net.fan_mask.get());
+            if net.has(flag::MORE_FANOUT) {
+                self.mark_more_readers(net);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn mark_more_readers(&self, net: &Net) {
+        net.cold().more_fanout.borrow().iter().for_each(|&(word, mask)| self.mark(word, mask));
     }
 
     fn mark_rank(&self, rank: u32) {

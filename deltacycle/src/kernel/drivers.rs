@@ -105,12 +105,20 @@ impl Core {
     }
 
     /// The time `delay` ticks from now.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn time_after(&self, delay: u64, site: Site) -> u64 {
-        self.now.get().checked_add(delay).filter(|&time| time <= super::LAST_TIME).unwrap_or_else(|| {
-            let error = self.error(ErrorKind::Misuse, format!("a delay of {delay} ticks overflows the time"));
-            raise(error.at(site).fix("use a shorter delay, or a coarser timescale"))
-        })
+        let time = self.now.get().saturating_add(delay);
+        if time > super::LAST_TIME {
+            self.refuse_delay(delay, site);
+        }
+        time
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_delay(&self, delay: u64, site: Site) -> ! {
+        let error = self.error(ErrorKind::Misuse, format!("a delay of {delay} ticks overflows the time"));
+        raise(error.at(site).fix("use a shorter delay, or a coarser timescale"))
     }
 
     /// Refuses `what` unless a task is asking.

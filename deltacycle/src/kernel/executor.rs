@@ -10,7 +10,7 @@ use super::Site;
 use super::actor::Actor;
 use super::context::raise;
 use super::outcome::{TaskError, TaskState};
-use super::state::{Core, Timer};
+use super::state::Core;
 use super::waiter::{Content, TaskFuture, TaskName, TaskRecord, Wait, WaitState};
 
 impl Core {
@@ -64,7 +64,7 @@ impl Core {
         if when == self.now.get() {
             fire_now(wait);
         } else {
-            self.set_timer(when, Timer::Wait(wait.clone()));
+            self.timers.insert(self.now.get(), when, wait.clone());
         }
     }
 
@@ -165,7 +165,8 @@ impl Core {
                 self.retire(task, Some(TaskError::Killed));
             }
         }
-        drop(self.timers.take());
+        self.timers.clear();
+        drop(self.alarms.take());
         drop(self.queue.processes.take());
         while self.queue.tasks.borrow_mut().pop().is_some() {}
         self.running.borrow().iter().for_each(|task| task.leave_run_queue());

@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::Site;
+use super::alarms::Alarm;
 use super::error::Error;
-use super::state::{Alarm, Core, Timer};
+use super::state::Core;
 use super::waiter::TaskFuture;
 
 struct Visit {
@@ -13,15 +14,12 @@ struct Visit {
     site: Site,
 }
 
-impl Alarm for Visit {
-    fn is_live(&self) -> bool {
-        true
-    }
-
-    fn ring(self: Rc<Self>, core: &Core) {
+impl Alarm<Core> for Visit {
+    fn ring(&self, core: &Core) -> Option<u64> {
         if let Some(future) = self.future.take() {
             core.add_task(future, Some("ports".into()), i32::MIN, core.id, self.site).wake();
         }
+        None
     }
 }
 
@@ -32,7 +30,7 @@ impl Core {
             action();
             Ok(())
         });
-        self.set_timer(time, Timer::Alarm(Rc::new(Visit { future: Cell::new(Some(future)), site })));
+        self.set_alarm(time, Rc::new(Visit { future: Cell::new(Some(future)), site }));
     }
 
     /// Ends the run of a hosted kernel that has begun, with the checks that end any other.

@@ -4,6 +4,7 @@
 //! that word, so every hot loop is the same for all of them. The loop itself is in `slot.rs`.
 
 pub(crate) mod actor;
+pub(crate) mod alarms;
 pub(crate) mod block;
 mod clocked;
 mod comb;

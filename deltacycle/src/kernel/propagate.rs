@@ -64,16 +64,34 @@ impl Woken {
 pub(crate) fn cold() {}
 
 /// Publishes the running task's write to a net that tasks are known to drive.
+///
+/// All but the commonest case leaves by a tail call, so that this needs no stack frame.
 #[inline(never)]
 pub(crate) fn publish_task_write(net: &Rc<Net>) {
-    if net.has(flag::WAITERS | flag::STORE | flag::TRACED | flag::MORE_FANOUT) {
-        cold();
-        return context::with_current(|core| core.task_wrote(net));
+    if net.has(flag::WAITERS | flag::STORE | flag::TRACED | flag::TOUCHED) {
+        return publish_unusual_task_write(net);
     }
-    let old = net.word(Side::Next).replace(net.present());
-    if old != net.present() {
-        context::peek(|core| core.note_plain_task_write(net, old));
+    if net.word(Side::Next).get() == net.present() {
+        return;
     }
+    if context::peek(|core| core.try_plain_task_write(net)) != Some(true) {
+        publish_unusual_task_write(net);
+    } else if net.fan_mask.get() != 0 {
+        wake_readers_of_task_write(net);
+    }
+}
+
+#[inline(never)]
+fn publish_unusual_task_write(net: &Rc<Net>) {
+    context::with_current(|core| core.task_wrote(net));
+}
+
+#[inline(never)]
+fn wake_readers_of_task_write(net: &Net) {
+    context::peek(|core| {
+        core.design.borrow().comb.mark_readers(net);
+        core.note_task_activity();
+    });
 }
 
 impl Core {
@@ -108,34 +126,30 @@ impl Core {
         }
         net.lower(flag::BY_TASK);
         net.raise(flags);
-        if net.fan_mask.get() != 0 {
-            comb.mark(net.fan_word(), net.fan_mask.get());
-        }
-        if flags & (flag::MORE_FANOUT | flag::STORE) != 0 {
-            let cold = net.cold();
-            cold.more_fanout.borrow().iter().for_each(|&(word, mask)| comb.mark(word, mask));
-            if let Some(store) = &cold.store {
-                store.publish(from, keep);
-            }
+        comb.mark_readers(net);
+        if flags & flag::STORE != 0
+            && let Some(store) = net.store()
+        {
+            store.publish(from, keep);
         }
     }
 
-    /// `task_wrote`, for a net that needs none of its rarer steps.
+    /// The first steps of `task_wrote`, for a changed net that needs none of the rarer ones. False if it did nothing.
     #[inline(always)]
-    fn note_plain_task_write(&self, net: &Rc<Net>, old: u64) {
-        let flags = net.flags();
+    fn try_plain_task_write(&self, net: &Rc<Net>) -> bool {
+        let Ok(mut touched) = self.touched.try_borrow_mut() else { return false };
+        let old = net.word(Side::Next).get();
+        if touched.len() == touched.capacity() {
+            return false;
+        }
+        touched.push((net.clone(), old));
+        net.word(Side::Next).set(net.present());
         net.raise(flag::TOUCHED | flag::BY_TASK);
         if net.stamp.replace(self.stamp.get()) != self.stamp.get() {
             net.prev.set(old);
         }
         self.unsettled.set(true);
-        if net.fan_mask.get() != 0 {
-            self.design.borrow().comb.mark(net.fan_word(), net.fan_mask.get());
-            self.note_task_activity();
-        }
-        if flags & flag::TOUCHED == 0 {
-            self.touched.borrow_mut().push((net.clone(), old));
-        }
+        true
     }
 
     /// Publishes a write to the present side that the kernel made itself, such as a clock's.

@@ -26,8 +26,7 @@ impl Core {
 
     #[inline(never)]
     fn settle(&self) {
-        let Scratch { touched, fired } = &mut *self.scratch.borrow_mut();
-        let mut runaway = Vec::new();
+        let Scratch { fired, runaway } = &mut *self.scratch.borrow_mut();
         for delta in 0.. {
             // (a) Combinational logic.
             self.settle_comb::<false>();
@@ -37,20 +36,17 @@ impl Core {
             // (b) Edges and waits, by settled levels only.
             let design = &*self.design.borrow();
             Actor::KERNEL.make_current();
-            std::mem::swap(touched, &mut self.touched.borrow_mut());
-            for (net, old) in touched.drain(..) {
-                detect(&design.clocked, &net, old, fired);
-            }
+            self.detect_all(&design.clocked, fired);
             if fired.is_empty() && self.queue.processes.borrow().is_empty() && self.deferred.borrow().is_empty() {
                 break;
             }
             // (c) Every woken process reads the same values.
-            fired.iter().for_each(|&domain| design.clocked.run(domain));
+            design.clocked.run(fired);
             if !self.queue.processes.borrow().is_empty() {
                 self.run_async_processes(design, fired);
             }
             if delta >= EXTRA_DELTAS {
-                self.check_runaway(delta, fired, &mut runaway);
+                self.check_runaway(delta, fired, runaway);
             }
             // (d) Their writes take effect.
             self.commit_all(design, fired);
@@ -58,17 +54,27 @@ impl Core {
         self.unsettled.set(false);
     }
 
+    /// Predicates cannot write, so nothing is touched meanwhile.
+    #[inline(always)]
+    fn detect_all(&self, domains: &Domains, fired: &mut Vec<u32>) {
+        let mut touched = self.touched.borrow_mut();
+        if !touched.is_empty() {
+            for (net, old) in touched.drain(..) {
+                detect(domains, &net, old, fired);
+            }
+        }
+    }
+
     #[inline(never)]
     fn run_async_processes(&self, design: &Design, fired: &mut Vec<u32>) {
-        let mut woken = self.queue.processes.take();
-        for process in woken.drain(..).filter_map(|ticket| ticket.redeem()) {
+        // Those that are woken meanwhile run in the next delta cycle.
+        let woken = self.queue.processes.borrow().len();
+        for _ in 0..woken {
+            let ticket = self.queue.processes.borrow_mut().pop_front();
+            let Some(process) = ticket.and_then(|ticket| ticket.redeem()) else { continue };
             let info = design.process(process.actor).expect("an async process is part of the design");
             fire(&design.clocked, info.domain, fired);
             self.poll_task(&process);
-        }
-        let mut queue = self.queue.processes.borrow_mut();
-        if queue.is_empty() {
-            *queue = woken;
         }
     }
 
@@ -96,7 +102,9 @@ impl Core {
     #[cold]
     fn check_runaway(&self, delta: usize, fired: &[u32], runaway: &mut Vec<u32>) {
         let limit = EXTRA_DELTAS + self.design.borrow().clocked.domains.len();
-        if delta >= limit {
+        if delta < limit {
+            runaway.clear();
+        } else {
             runaway.extend(fired);
         }
         if delta >= limit + DELTAS_REPORTED {

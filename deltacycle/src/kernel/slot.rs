@@ -10,7 +10,8 @@ use super::error::{Error, ErrorKind};
 use super::net::flag;
 use super::observer::{Moment, Phase};
 use super::outcome::KernelState;
-use super::state::{Core, Timer};
+use super::state::Core;
+use super::timers::NO_TIME;
 
 /// What `finish` unwinds with.
 struct Finish;
@@ -46,7 +47,8 @@ impl Core {
     fn run_slot(&self, time: u64) {
         self.open_slot(time);
         // 1. Clocks change, all together, and timers wake their tasks.
-        self.ring_timers(time);
+        self.alarms.borrow_mut().ring_due(time, self);
+        self.timers.fire_due(time);
         // 2. The design settles.
         self.settle_if_needed();
         // 3. Each ready task runs until it awaits, and the design settles again.
@@ -59,19 +61,6 @@ impl Core {
         }
         // 4. `prev` catches up, and the waveform gets the settled values.
         self.close_slot();
-    }
-
-    #[inline(always)]
-    fn ring_timers(&self, time: u64) {
-        let mut due = self.timers.borrow_mut().take_due(time);
-        let count = due.len();
-        for timer in due.drain(..) {
-            match timer {
-                Timer::Wait(wait) => wait.fire(),
-                Timer::Alarm(alarm) => alarm.ring(self),
-            }
-        }
-        self.timers.borrow_mut().recycle(due, count);
     }
 
     #[inline]
@@ -171,7 +160,7 @@ impl Core {
 
     #[inline(always)]
     fn next_timer(&self) -> Option<u64> {
-        self.timers.borrow_mut().next_time(self.now.get())
+        Some(self.timers.next_time(self.now.get(), self.alarms.borrow_mut().next_time())).filter(|&time| time != NO_TIME)
     }
 
     /// Runs the slots before `limit`, and returns whether nothing is left.

@@ -8,37 +8,17 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use super::actor::Actor;
+use super::alarms::{Alarm, Alarms};
 use super::design::{Design, Draft};
 use super::error::Error;
 use super::hierarchy::Hierarchy;
 use super::net::{NEVER, Net};
 use super::observer::Observer;
 use super::outcome::KernelState;
-use super::timers::{Cancellable, Timers};
+use super::timers::Timers;
 use super::timescale::Timescale;
-use super::waiter::{RunQueue, TaskRecord, Wait};
+use super::waiter::{RunQueue, TaskRecord};
 use super::waker::LentWaker;
-
-/// Something that happens at the very start of a slot, such as a clock's edge.
-pub(crate) trait Alarm {
-    fn is_live(&self) -> bool;
-    fn ring(self: Rc<Self>, core: &Core);
-}
-
-pub(crate) enum Timer {
-    Wait(Rc<Wait>),
-    Alarm(Rc<dyn Alarm>),
-}
-
-impl Cancellable for Timer {
-    #[inline]
-    fn is_live(&self) -> bool {
-        match self {
-            Self::Wait(wait) => wait.is_waiting(),
-            Self::Alarm(alarm) => alarm.is_live(),
-        }
-    }
-}
 
 /// Wake-ups from other threads, as (slot, id).
 #[derive(Default)]
@@ -59,8 +39,9 @@ pub(crate) struct TaskTable {
 /// Buffers that `settle` reuses.
 #[derive(Default)]
 pub(super) struct Scratch {
-    pub(super) touched: Vec<(Rc<Net>, u64)>,
     pub(super) fired: Vec<u32>,
+    /// The domains that a loop which does not settle has fired lately.
+    pub(super) runaway: Vec<u32>,
 }
 
 /// What the layers above keep for one kernel.
@@ -110,7 +91,8 @@ pub(crate) struct Core {
     pub(super) deltas_observed: Cell<bool>,
     pub(super) unreported: RefCell<Vec<Rc<Net>>>,
 
-    pub(crate) timers: RefCell<Timers<Timer>>,
+    pub(super) alarms: RefCell<Alarms<Self>>,
+    pub(super) timers: Timers,
     pub(crate) queue: Rc<RunQueue>,
     pub(super) spare_waker: Cell<Option<Box<LentWaker>>>,
     pub(crate) inbox: Arc<Inbox>,
@@ -153,7 +135,8 @@ impl Core {
             observed: Cell::new(false),
             deltas_observed: Cell::new(false),
             unreported: RefCell::default(),
-            timers: RefCell::default(),
+            alarms: RefCell::default(),
+            timers: Timers::default(),
             queue: Rc::new(RunQueue::new(id)),
             spare_waker: Cell::new(None),
             inbox: Arc::default(),
@@ -176,9 +159,8 @@ impl Core {
         !matches!(self.state.get(), KernelState::Init | KernelState::Running)
     }
 
-    #[inline(always)]
-    pub(crate) fn set_timer(&self, when: u64, timer: Timer) {
-        self.timers.borrow_mut().insert(self.now.get(), when, timer);
+    pub(crate) fn set_alarm(&self, when: u64, alarm: Rc<dyn Alarm<Self>>) {
+        self.alarms.borrow_mut().insert(when, alarm);
     }
 
     /// An observer added after the start gets no `Phase::Start`.

@@ -1,219 +1,261 @@
-//! Future events: a timing wheel for the near ones, in front of an ordered map for the rest.
+//! Waits for a time: a timing wheel for the near ones, in front of an ordered map for the rest.
+//!
+//! A cancelled wait stays where it is, and is dropped when met or swept.
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::waiter::Wait;
 
 /// The latest time that can be simulated. The one after it stamps "never".
 pub(crate) const LAST_TIME: u64 = u64::MAX - 1;
+/// Stands for the next time of a queue that is empty.
+pub(super) const NO_TIME: u64 = u64::MAX;
 
 const BUCKETS: usize = 64 * 64;
-/// A list this large is freed rather than reused, unless it was well filled.
-const LARGE: usize = 256;
 
-/// A cancelled timer stays where it is, and is dropped when met or swept.
-pub(crate) trait Cancellable {
-    fn is_live(&self) -> bool;
-}
+/// Waits linked through `Wait::next`, so that setting a timer allocates nothing.
+type List = Option<Rc<Wait>>;
 
-pub(crate) struct Timers<T> {
-    /// By time modulo their number. Only an occupied bucket holds memory.
-    buckets: Box<[Vec<T>; BUCKETS]>,
-    occupied: [u64; 64],
-    occupied_words: u64,
-    /// Emptied lists. The latest is reused first, as it is still in the cache.
-    spares: Vec<Vec<T>>,
-    far: BTreeMap<(u64, u64), T>,
+pub(crate) struct Timers {
+    /// By time modulo their number, each with its latest arrival first.
+    buckets: Box<[Cell<List>; BUCKETS]>,
+    occupied: [Cell<u64>; 64],
+    occupied_words: Cell<u64>,
+    far: RefCell<BTreeMap<(u64, u64), Rc<Wait>>>,
     /// No far timer is earlier.
-    far_from: u64,
-    far_arrivals: u64,
+    far_from: Cell<u64>,
+    far_arrivals: Cell<u64>,
     /// How many more timers there may be before the cancelled ones are swept out.
-    headroom: usize,
+    headroom: Cell<usize>,
 }
 
-impl<T> Default for Timers<T> {
+impl Default for Timers {
     fn default() -> Self {
-        let buckets: Box<[Vec<T>]> = std::iter::repeat_with(Vec::new).take(BUCKETS).collect();
+        let buckets: Box<[Cell<List>]> = std::iter::repeat_with(Cell::default).take(BUCKETS).collect();
         Self {
             buckets: buckets.try_into().unwrap_or_else(|_| unreachable!("the length is right")),
-            occupied: [0; 64],
-            occupied_words: 0,
-            spares: Vec::new(),
-            far: BTreeMap::new(),
-            far_from: u64::MAX,
-            far_arrivals: 0,
-            headroom: BUCKETS,
+            occupied: [const { Cell::new(0) }; 64],
+            occupied_words: Cell::new(0),
+            far: RefCell::default(),
+            far_from: Cell::new(NO_TIME),
+            far_arrivals: Cell::new(0),
+            headroom: Cell::new(BUCKETS),
         }
     }
 }
 
-impl<T: Cancellable> Timers<T> {
+/// Puts `wait`, which is in no list, in front of `rest`.
+#[inline(always)]
+fn link(wait: Rc<Wait>, rest: List) -> List {
+    std::mem::forget(wait.next.replace(rest));
+    Some(wait)
+}
+
+#[inline(always)]
+fn unlink(mut list: List) -> impl Iterator<Item = Rc<Wait>> {
+    std::iter::from_fn(move || list.take().inspect(|first| std::mem::forget(std::mem::replace(&mut list, first.next.take()))))
+}
+
+impl Timers {
     #[inline(always)]
-    pub(crate) fn insert(&mut self, now: u64, when: u64, timer: T) {
-        self.headroom -= 1;
-        if self.headroom == 0 {
-            self.sweep();
+    pub(crate) fn insert(&self, now: u64, when: u64, wait: Rc<Wait>) {
+        if when - now >= BUCKETS as u64 || self.headroom.get() == 0 {
+            return self.insert_unusual(now, when, wait);
         }
-        if when - now >= BUCKETS as u64 {
-            return self.insert_far(when, timer);
-        }
-        let index = when as usize % BUCKETS;
-        let bucket = &mut self.buckets[index];
-        if bucket.capacity() == 0 {
-            self.occupied[index / 64] |= 1 << (index % 64);
-            self.occupied_words |= 1 << (index / 64);
-            if let Some(spare) = self.spares.pop() {
-                *bucket = spare;
-            }
-        }
-        bucket.push(timer);
+        self.headroom.update(|room| room - 1);
+        self.push(when as usize % BUCKETS, wait);
+    }
+
+    #[inline(always)]
+    fn push(&self, index: usize, wait: Rc<Wait>) {
+        self.occupied[index / 64].update(|word| word | 1 << (index % 64));
+        self.occupied_words.update(|words| words | 1 << (index / 64));
+        let bucket = &self.buckets[index];
+        std::mem::forget(bucket.replace(link(wait, bucket.take())));
     }
 
     #[inline(never)]
-    fn insert_far(&mut self, when: u64, timer: T) {
-        self.far_arrivals += 1;
-        self.far_from = self.far_from.min(when);
-        self.far.insert((when, self.far_arrivals), timer);
+    fn insert_unusual(&self, now: u64, when: u64, wait: Rc<Wait>) {
+        if self.headroom.get() == 0 {
+            self.sweep(Wait::is_waiting);
+            return self.insert(now, when, wait);
+        }
+        self.headroom.update(|room| room - 1);
+        self.far_arrivals.update(|count| count + 1);
+        self.far_from.update(|from| from.min(when));
+        self.far.borrow_mut().insert((when, self.far_arrivals.get()), wait);
     }
 
+    /// Empties a bucket, and gives its waits in the order set.
     #[inline(always)]
-    fn take_bucket(&mut self, index: usize) -> Vec<T> {
-        self.occupied[index / 64] &= !(1 << (index % 64));
-        self.occupied_words &= !(u64::from(self.occupied[index / 64] == 0) << (index / 64));
-        std::mem::take(&mut self.buckets[index])
+    fn take_bucket(&self, index: usize) -> List {
+        let word = self.occupied[index / 64].get() & !(1 << (index % 64));
+        self.occupied[index / 64].set(word);
+        self.occupied_words.update(|words| words & !(u64::from(word == 0) << (index / 64)));
+        let (mut reversed, mut count) = (None, 0);
+        for wait in unlink(self.buckets[index].take()) {
+            (reversed, count) = (link(wait, reversed), count + 1);
+        }
+        self.headroom.update(|room| room + count);
+        reversed
+    }
+
+    /// Returns how many waits are kept.
+    fn filter_bucket(&self, index: usize, keep: fn(&Wait) -> bool) -> usize {
+        let kept = unlink(self.take_bucket(index)).filter(|wait| keep(wait)).map(|wait| self.push(index, wait)).count();
+        self.headroom.update(|room| room - kept);
+        kept
     }
 
     #[cold]
-    fn sweep(&mut self) {
-        self.far.retain(|_, timer| timer.is_live());
-        let mut live = self.far.len();
-        for index in 0..BUCKETS {
-            self.buckets[index].retain(T::is_live);
-            live += self.buckets[index].len();
-            if self.buckets[index].is_empty() {
-                self.take_bucket(index);
-            }
-        }
-        self.headroom = BUCKETS + live;
+    fn sweep(&self, keep: fn(&Wait) -> bool) {
+        self.far.borrow_mut().retain(|_, wait| keep(wait));
+        let occupied = (0..BUCKETS).filter(|index| self.occupied[index / 64].get() >> (index % 64) & 1 == 1);
+        let near: usize = occupied.map(|index| self.filter_bucket(index, keep)).sum();
+        self.headroom.set(BUCKETS + near + self.far.borrow().len());
     }
 
-    /// The first occupied bucket at or after `from`, going round.
-    #[inline(always)]
-    fn next_bucket(&self, from: usize) -> Option<usize> {
-        let ahead = self.occupied[from / 64] >> (from % 64);
-        if ahead != 0 {
-            return Some((from + ahead.trailing_zeros() as usize) % BUCKETS);
-        }
-        let start = from / 64 + 1;
-        let words = self.occupied_words.rotate_right(start as u32);
-        let word = (start + words.trailing_zeros() as usize) % 64;
-        (words != 0).then(|| word * 64 + self.occupied[word].trailing_zeros() as usize % 64)
+    pub(super) fn clear(&self) {
+        self.sweep(|_| false);
     }
 
-    /// The time of the first live timer.
+    /// The first occupied bucket at or after the one of `now`, going round, with its time.
     #[inline(always)]
-    pub(crate) fn next_time(&mut self, now: u64) -> Option<u64> {
+    fn next_bucket(&self, now: u64) -> Option<(usize, u64)> {
         let here = now as usize % BUCKETS;
-        if let Some(index) = self.next_bucket(here) {
-            let near = now + (index.wrapping_sub(here) % BUCKETS) as u64;
-            if near <= self.far_from && self.buckets[index].last().is_some_and(T::is_live) {
-                return Some(near);
-            }
+        let ahead = self.occupied[here / 64].get() >> (here % 64);
+        let index = if ahead != 0 {
+            (here + ahead.trailing_zeros() as usize) % BUCKETS
+        } else if self.occupied_words.get() != 0 {
+            let start = here / 64 + 1;
+            let word = (start + self.occupied_words.get().rotate_right(start as u32).trailing_zeros() as usize) % 64;
+            word * 64 + self.occupied[word].get().trailing_zeros() as usize % 64
+        } else {
+            return None;
+        };
+        Some((index, now + (index.wrapping_sub(here) % BUCKETS) as u64))
+    }
+
+    #[inline(always)]
+    fn leads_with_live_wait(&self, index: usize) -> bool {
+        let list = self.buckets[index].take();
+        let is_live = list.as_ref().is_some_and(|first| first.is_waiting());
+        std::mem::forget(self.buckets[index].replace(list));
+        is_live
+    }
+
+    /// The time of the first live timer, or `limit` if that is no later.
+    #[inline(always)]
+    pub(super) fn next_time(&self, now: u64, limit: u64) -> u64 {
+        let (index, near) = self.next_bucket(now).unwrap_or((0, NO_TIME));
+        if limit <= near.min(self.far_from.get()) {
+            limit
+        } else if near <= self.far_from.get() && self.leads_with_live_wait(index) {
+            near
+        } else {
+            self.search(now).min(limit)
         }
-        self.search(now)
     }
 
     /// `next_time`, past cancelled timers and among the far ones.
     #[inline(never)]
-    fn search(&mut self, now: u64) -> Option<u64> {
-        while let Some(first) = self.far.first_entry().filter(|first| !first.get().is_live()) {
+    fn search(&self, now: u64) -> u64 {
+        let mut far = self.far.borrow_mut();
+        while let Some(first) = far.first_entry().filter(|first| !first.get().is_waiting()) {
             first.remove();
         }
-        let far = self.far.first_key_value().map(|(key, _)| key.0);
-        self.far_from = far.unwrap_or(u64::MAX);
-        let here = now as usize % BUCKETS;
-        while let Some(index) = self.next_bucket(here) {
-            while self.buckets[index].pop_if(|timer| !timer.is_live()).is_some() {}
-            if !self.buckets[index].is_empty() {
-                return Some(self.far_from.min(now + (index.wrapping_sub(here) % BUCKETS) as u64));
+        self.far_from.set(far.first_key_value().map_or(NO_TIME, |(key, _)| key.0));
+        while let Some((index, near)) = self.next_bucket(now) {
+            // Only the leading dead go, so that no search walks past a live wait.
+            while !self.leads_with_live_wait(index)
+                && let Some(dead) = self.buckets[index].take()
+            {
+                self.buckets[index].set(dead.next.take());
+            }
+            if self.leads_with_live_wait(index) {
+                return near.min(self.far_from.get());
             }
             self.take_bucket(index);
         }
-        far
+        self.far_from.get()
     }
 
-    /// The timers of `now`, in the order set. Give the list back to `recycle`.
+    /// Fires the timers of `now`, in the order set.
     #[inline(always)]
-    pub(crate) fn take_due(&mut self, now: u64) -> Vec<T> {
-        let mut due = self.take_bucket(now as usize % BUCKETS);
-        if self.far_from <= now {
-            self.prepend_far(now, &mut due);
+    pub(super) fn fire_due(&self, now: u64) {
+        // A far timer was always set before a near one of the same time.
+        if self.far_from.get() <= now {
+            self.fire_far(now);
         }
-        self.headroom += due.len();
-        due
+        let index = now as usize % BUCKETS;
+        if self.occupied[index / 64].get() >> (index % 64) & 1 == 1 {
+            for wait in unlink(self.take_bucket(index)) {
+                wait.fire();
+            }
+        }
     }
 
-    /// A far timer was always set before a near one of the same time.
     #[inline(never)]
-    fn prepend_far(&mut self, now: u64, due: &mut Vec<T>) {
-        if due.capacity() == 0 {
-            *due = self.spares.pop().unwrap_or_default();
+    fn fire_far(&self, now: u64) {
+        let mut far = self.far.borrow_mut();
+        while let Some(first) = far.first_entry().filter(|first| first.key().0 <= now) {
+            self.headroom.update(|room| room + 1);
+            first.remove().fire();
         }
-        let near = due.len();
-        while let Some(first) = self.far.first_entry().filter(|first| first.key().0 <= now) {
-            due.push(first.remove());
-        }
-        due.rotate_left(near);
-        self.far_from = self.far.first_key_value().map_or(u64::MAX, |(key, _)| key.0);
-    }
-
-    /// Takes back an emptied list, which had held `used` timers.
-    #[inline(always)]
-    pub(crate) fn recycle(&mut self, list: Vec<T>, used: usize) {
-        if (1..=LARGE + 4 * used).contains(&list.capacity()) {
-            self.spares.push(list);
-        }
+        self.far_from.set(far.first_key_value().map_or(NO_TIME, |(key, _)| key.0));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernel::state::Core;
+    use crate::kernel::waiter::WaitState;
 
-    struct Entry(u64, bool);
-
-    impl Cancellable for Entry {
-        fn is_live(&self) -> bool {
-            self.1
-        }
+    /// Sets a timer for a new task.
+    fn set(core: &Core, now: u64, when: u64, live: bool) -> u64 {
+        let site = std::panic::Location::caller();
+        let task = core.add_task(Box::pin(async { Ok(()) }), None, 0, core.id, site);
+        let wait = Wait::new(task.clone(), site);
+        wait.state.set(if live { WaitState::Waiting } else { WaitState::Over });
+        core.timers.insert(now, when, wait);
+        task.id
     }
 
     #[test]
-    fn live_timers_come_out_by_time_then_arrival() {
-        let (mut timers, mut model) = (Timers::default(), BTreeMap::new());
+    fn live_timers_fire_by_time_then_arrival() {
+        let (core, mut model) = (Core::new(), BTreeMap::new());
         let (mut now, mut random) = (0, 1u64);
         for arrival in 0..60_000 {
             random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             let (delay, live) = (1 + (random >> 40) % 10_000, random >> 20 & 3 != 0);
-            timers.insert(now, now + delay, Entry(arrival, live));
+            let task = set(&core, now, now + delay, live);
             if live {
-                model.insert((now + delay, arrival), ());
+                model.insert((now + delay, task), ());
             }
             if arrival % 20 == 19 {
-                now = timers.next_time(now).unwrap();
-                for Entry(arrival, live) in timers.take_due(now) {
-                    assert!(!live || model.pop_first() == Some(((now, arrival), ())));
+                now = core.timers.next_time(now, NO_TIME);
+                assert_eq!(model.first_key_value().map(|(key, ())| key.0), Some(now));
+                core.timers.fire_due(now);
+                while let Some(ticket) = core.queue.tasks.borrow_mut().pop() {
+                    assert_eq!(model.pop_first(), Some(((now, ticket.task.id), ())));
                 }
                 assert!(model.first_key_value().is_none_or(|(key, ())| key.0 > now));
             }
         }
+        core.drop_tasks();
     }
 
     #[test]
     fn cancelled_timers_do_not_pile_up() {
-        let mut timers = Timers::default();
-        for delay in 1..200_000 {
-            timers.insert(0, 1 + delay % 9000, Entry(0, false));
+        let core = Core::new();
+        for delay in 1..100_000 {
+            set(&core, 0, 1 + delay % 9000, false);
         }
-        assert!(timers.buckets.iter().map(Vec::len).sum::<usize>() + timers.far.len() <= BUCKETS + 1);
-        assert_eq!(timers.next_time(0), None);
+        let near: usize = (0..BUCKETS).map(|index| core.timers.filter_bucket(index, |_| true)).sum();
+        assert!(near + core.timers.far.borrow().len() <= BUCKETS);
+        assert_eq!(core.timers.next_time(0, NO_TIME), NO_TIME);
     }
 }

@@ -40,7 +40,7 @@ pub(crate) struct LentWaker {
 
 impl Core {
     /// Calls `poll` with a waker for `task`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn with_waker<T>(&self, task: &TaskRecord, poll: impl FnOnce(&mut Context<'_>) -> T) -> T {
         let lent = self.spare_waker.take().unwrap_or_else(|| self.new_waker());
         lent.target.slot.store(task.slot, Ordering::Relaxed);
@@ -49,7 +49,7 @@ impl Core {
         if Arc::strong_count(&lent.target) == 2 {
             // Another thread may have just read the target, and then dropped its clone.
             std::sync::atomic::fence(Ordering::Acquire);
-            self.spare_waker.set(Some(lent));
+            std::mem::forget(self.spare_waker.replace(Some(lent)));
         }
         result
     }

@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use super::signal::Signal;
 use super::traits::OnNet;
+use crate::kernel::alarms::Alarm;
 use crate::kernel::net::{Driver, Net, Side, flag};
-use crate::kernel::state::{Alarm, Core, Timer};
+use crate::kernel::state::Core;
 use crate::kernel::{self, LAST_TIME, Site, context};
 use crate::value::Bit;
 
@@ -116,7 +117,9 @@ impl Clock {
             let Some(core) = core else { context::no_kernel(&format!("the `Clock` started at {site}")) };
             core.start_clock(&source.net, site);
             source.ideal.set(core.now.get().saturating_add(self.phase));
-            source.clone().schedule(core);
+            if let Some(when) = source.next_edge() {
+                core.set_alarm(when, source.clone());
+            }
         });
         ClockHandle(source)
     }
@@ -136,16 +139,15 @@ struct Source {
 
 impl Source {
     #[inline]
-    fn schedule(self: Rc<Self>, core: &Core) {
-        let mut when = self.ideal.get().saturating_add(self.halves.get()[usize::from(self.high.get())]);
+    fn next_edge(&self) -> Option<u64> {
+        let [low, high] = self.halves.get();
+        let mut when = self.ideal.get().saturating_add(if self.high.get() { high } else { low });
         self.ideal.set(when);
         let jitter = self.wave.get().jitter;
         if jitter != 0 {
             when = (when - jitter).saturating_add(self.draw() % (2 * jitter + 1));
         }
-        if self.ideal.get().max(when) <= LAST_TIME {
-            core.set_timer(when, Timer::Alarm(self));
-        }
+        (self.ideal.get().max(when) <= LAST_TIME).then_some(when)
     }
 
     /// SplitMix64.
@@ -156,21 +158,21 @@ impl Source {
     }
 }
 
-impl Alarm for Source {
+impl Alarm<Core> for Source {
     fn is_live(&self) -> bool {
         self.running.get()
     }
 
-    fn ring(self: Rc<Self>, core: &Core) {
+    fn ring(&self, core: &Core) -> Option<u64> {
         if !self.running.get() {
-            return;
+            return None;
         }
         self.high.set(!self.high.get());
         if !self.net.has(flag::FORCED) {
             self.net.word(Side::Present).set(u64::from(self.high.get()));
             core.kernel_wrote(&self.net);
         }
-        self.schedule(core);
+        self.next_edge()
     }
 }
 

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use super::signal::Signal;
 use super::wide::Bound;
+use crate::kernel::alarms::Alarm;
 use crate::kernel::net::{Side, flag};
-use crate::kernel::state::{Alarm, Core, Timer};
+use crate::kernel::state::Core;
 use crate::kernel::{self, Site, context};
 use crate::value::Value;
 
@@ -27,7 +28,7 @@ impl<T: Value> Signal<T> {
             let Some(core) = core else { context::no_kernel(&format!("`set_after` at {site}")) };
             self.claim(core, site);
             let write = DelayedWrite { bound: bound.clone(), value: Cell::new(Some(value)) };
-            core.set_timer(core.time_after(delay, site), Timer::Alarm(Rc::new(write)));
+            core.set_alarm(core.time_after(delay, site), Rc::new(write));
         });
     }
 
@@ -73,17 +74,15 @@ struct DelayedWrite<T> {
     value: Cell<Option<T>>,
 }
 
-impl<T: Value> Alarm for DelayedWrite<T> {
-    fn is_live(&self) -> bool {
-        true
-    }
-
-    fn ring(self: Rc<Self>, core: &Core) {
-        core.defer(&self.bound.net);
+impl<T: Value> Alarm<Core> for DelayedWrite<T> {
+    fn ring(&self, core: &Core) -> Option<u64> {
+        let (bound, value) = (self.bound.clone(), self.value.take()?);
+        core.defer(&bound.net);
         core.late_writes.borrow_mut().push(Box::new(move || {
-            if let Some(value) = self.value.take().filter(|_| !self.bound.net.has(flag::FORCED)) {
-                self.bound.store(Side::Next, value);
+            if !bound.net.has(flag::FORCED) {
+                bound.store(Side::Next, value);
             }
         }));
+        None
     }
 }

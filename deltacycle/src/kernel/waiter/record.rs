@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::Waker;
@@ -42,7 +43,7 @@ pub(crate) struct Ticket {
 pub(crate) struct RunQueue {
     pub(crate) tasks: RefCell<Ready<Ticket>>,
     /// Async processes, which run in the next delta cycle.
-    pub(crate) processes: RefCell<Vec<Ticket>>,
+    pub(crate) processes: RefCell<VecDeque<Ticket>>,
     /// The kernel's id.
     pub(crate) home: Actor,
     /// Identifies the waker with which the running task is being polled.
@@ -145,7 +146,7 @@ impl TaskRecord {
         self.ticket.set(self.ticket.get() + 1);
         let ticket = Ticket { task: self.clone(), number: self.ticket.get() };
         if self.is_process() {
-            self.queue.processes.borrow_mut().push(ticket);
+            self.queue.processes.borrow_mut().push_back(ticket);
         } else {
             self.queue.tasks.borrow_mut().push(self.priority, ticket);
         }

@@ -55,6 +55,8 @@ pub(crate) struct Wait {
     source: Cell<Option<Rc<dyn WaitSource>>>,
     /// Its index in the task's `waits`.
     pub(super) place: Cell<u32>,
+    /// The next timer of its bucket.
+    pub(in crate::kernel) next: Cell<Option<Rc<Wait>>>,
     cold: OnceCell<Box<Cold>>,
 }
 
@@ -78,6 +80,7 @@ impl Wait {
             site: Cell::new(site),
             source: Cell::new(None),
             place: Cell::new(0),
+            next: Cell::new(None),
             cold: OnceCell::new(),
         })
     }
@@ -174,8 +177,18 @@ impl Wait {
     }
 
     /// Ends a wait that fired and whose task has now resumed with it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn consume(self: Rc<Self>) {
+        self.state.set(WaitState::Over);
+        let source = self.source.take();
+        if self.place.get() != OWN || self.cold.get().is_some() {
+            self.consume_unusual();
+        }
+        drop(source);
+    }
+
+    #[inline(never)]
+    fn consume_unusual(&self) {
         self.close();
         if let Some(cold) = self.cold.get() {
             cold.race.set(None);
