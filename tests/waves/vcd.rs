@@ -113,7 +113,8 @@ fn no_name_corrupts_the_file() {
         signals.type  0:00000000 10:00000001
         signals.x__5  0:00001010 10:00001011
         signals.z_u00e4hler  0:00001001 10:00001010
-    "#]].assert_eq(&lines);
+    "#]]
+    .assert_eq(&lines);
 }
 
 #[test]

@@ -62,6 +62,17 @@ pub(crate) struct Enlisted(Option<Rc<Wait>>);
 
 impl Enlisted {
     #[inline(always)]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// Takes on a wait that has begun. It must be idle.
+    #[inline(always)]
+    pub(crate) fn hold(&mut self, wait: Rc<Wait>) {
+        std::mem::forget(self.0.replace(wait));
+    }
+
+    #[inline(always)]
     pub(crate) fn poll<B: Block>(&mut self, block: &mut B, cx: &Context<'_>) -> Poll<B::Output> {
         match self.0.take_if(|wait| matches!(wait.state.get(), WaitState::Fired)) {
             Some(wait) => {

@@ -1,10 +1,11 @@
-//! The `comb` processes in topological order, and the set of those that must run.
+//! The `comb` processes in topological order, which is learnt from what they read and write.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::actor::Actor;
-use super::net::{Driver, Net, flag};
+use super::dirty::Dirty;
+use super::net::{Driver, Net};
 use super::order;
 
 /// Gets its actor, and its word and bit in the dirty set.
@@ -20,10 +21,7 @@ pub(crate) struct CombProcess {
 #[derive(Default)]
 pub(crate) struct CombSet {
     pub(crate) by_rank: Vec<CombProcess>,
-    /// One bit per rank.
-    pub(super) dirty: Box<[Cell<u64>]>,
-    /// One bit per word of `dirty` that may be non-zero.
-    pub(super) summary: Box<[Cell<u64>]>,
+    pub(super) dirty: Dirty,
     first_index: u32,
     /// By process number.
     rank_of: Vec<u32>,
@@ -41,12 +39,10 @@ impl CombSet {
     /// Numbers the processes from `first_index`, and marks them all dirty.
     pub(super) fn new(bodies: Vec<CombBody>, first_index: u32) -> Self {
         let count = bodies.len();
-        let words = count.div_ceil(64).max(1);
         let process = |(body, index)| CombProcess { body, actor: Actor::comb(index), outputs: RefCell::default() };
         let set = Self {
             by_rank: bodies.into_iter().zip(first_index..).map(process).collect(),
-            dirty: vec![Cell::new(0); words].into(),
-            summary: vec![Cell::new(0); words.div_ceil(64)].into(),
+            dirty: Dirty::new(count),
             first_index,
             rank_of: (0..count as u32).collect(),
             reads: RefCell::new(vec![Vec::new(); count]),
@@ -54,7 +50,7 @@ impl CombSet {
             rework: Cell::new(usize::MAX / 16),
             ..Self::default()
         };
-        (0..count as u32).for_each(|rank| set.mark_rank(rank));
+        (0..count as u32).for_each(|rank| set.dirty.mark_rank(rank));
         set
     }
 
@@ -62,58 +58,12 @@ impl CombSet {
         (actor.index() - self.first_index) as usize
     }
 
-    #[inline(always)]
-    pub(super) fn mark(&self, word: u32, mask: u64) {
-        let (dirty, summary) = (&self.dirty[word as usize], &self.summary[word as usize / 64]);
-        dirty.set(dirty.get() | mask);
-        summary.set(summary.get() | u64::from(mask != 0) << (word % 64));
-    }
-
-    #[inline(always)]
-    pub(super) fn mark_readers(&self, net: &Net) {
-        if net.fan_mask.get() != 0 {
-            self.mark(net.fan_word(), net.fan_mask.get());
-            if net.has(flag::MORE_FANOUT) {
-                self.mark_more_readers(net);
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn mark_more_readers(&self, net: &Net) {
-        net.cold().more_fanout.borrow().iter().for_each(|&(word, mask)| self.mark(word, mask));
-    }
-
-    fn mark_rank(&self, rank: u32) {
-        self.mark(rank / 64, 1 << (rank % 64));
-    }
-
     pub(super) fn mark_process(&self, actor: Actor) {
-        self.mark_rank(self.rank_of[self.number(actor)]);
-    }
-
-    #[inline]
-    pub(super) fn may_be_dirty(&self) -> bool {
-        self.summary.iter().any(|word| word.get() != 0)
-    }
-
-    /// Finds the first possibly dirty word at or after `from`, and takes it out of the summary.
-    #[inline]
-    pub(super) fn take_word(&self, from: usize) -> Option<usize> {
-        let (mut group, mut allowed) = (from / 64, u64::MAX << (from % 64));
-        loop {
-            let summary = self.summary.get(group)?;
-            if summary.get() & allowed != 0 {
-                let bit = (summary.get() & allowed).trailing_zeros();
-                summary.set(summary.get() & !(1 << bit));
-                return Some(group * 64 + bit as usize);
-            }
-            (group, allowed) = (group + 1, u64::MAX);
-        }
+        self.dirty.mark_rank(self.rank_of[self.number(actor)]);
     }
 
     pub(super) fn dirty_ranks(&self) -> impl Iterator<Item = usize> {
-        (0..self.by_rank.len()).filter(|rank| self.dirty[rank / 64].get() >> (rank % 64) & 1 == 1)
+        (0..self.by_rank.len()).filter(|&rank| self.dirty.holds(rank))
     }
 
     /// Sensitivity only grows: a pure process loses nothing by running once too often.
@@ -161,7 +111,7 @@ impl CombSet {
         }
         let (rank_of, first_index) = (&self.rank_of, self.first_index);
         self.by_rank.sort_unstable_by_key(|process| rank_of[(process.actor.index() - first_index) as usize]);
-        self.dirty.iter().chain(&self.summary).for_each(|word| word.set(0));
+        self.dirty.clear();
         dirty.into_iter().for_each(|actor| self.mark_process(actor));
         self.reads.replace(reads);
         self.back_edges = back_edges;

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, forget};
 use std::rc::{Rc, Weak};
 
 use super::Site;
@@ -12,13 +12,22 @@ use super::state::Core;
 
 thread_local! {
     // With no destructor, an access needs no check. Every `Entered` puts back what it found, so nothing leaks.
-    static CURRENT: ManuallyDrop<RefCell<Option<Rc<Core>>>> = const { ManuallyDrop::new(RefCell::new(None)) };
+    static CURRENT: ManuallyDrop<Cell<Option<Rc<Core>>>> = const { ManuallyDrop::new(Cell::new(None)) };
     static KERNELS: RefCell<BTreeMap<u32, Weak<Core>>> = const { RefCell::new(BTreeMap::new()) };
 }
 
-#[inline]
+#[inline(always)]
+fn swap_current(core: Option<Rc<Core>>) -> Option<Rc<Core>> {
+    // `with` is too large for the optimiser to inline reliably.
+    CURRENT.try_with(|current| current.replace(core)).ok().flatten()
+}
+
+#[inline(always)]
 pub(crate) fn current() -> Option<Rc<Core>> {
-    CURRENT.with(|current| current.borrow().clone())
+    let core = ManuallyDrop::new(swap_current(None));
+    let clone = Option::clone(&core);
+    forget(swap_current(ManuallyDrop::into_inner(core)));
+    clone
 }
 
 /// Calls `action` with the current kernel, if there is one.
@@ -29,11 +38,14 @@ pub(crate) fn with_current(action: impl FnOnce(&Core)) {
     }
 }
 
-/// Looks at the current kernel without the cost of holding it. `action` must not run the user's code.
+/// Looks at the current kernel without the cost of holding it. `action` must not panic or run the user's code, as
+/// no kernel is current meanwhile.
 #[inline(always)]
 pub(crate) fn peek<T>(action: impl FnOnce(&Core) -> T) -> Option<T> {
-    // `with` is too large for the optimiser to inline reliably.
-    CURRENT.try_with(|current| current.borrow().as_deref().map(action)).ok()?
+    let core = ManuallyDrop::new(swap_current(None));
+    let result = core.as_deref().map(action);
+    forget(swap_current(ManuallyDrop::into_inner(core)));
+    result
 }
 
 /// The current kernel, for the public function `what`.
@@ -81,7 +93,7 @@ pub(crate) struct Entered {
 }
 
 pub(crate) fn enter(core: &Rc<Core>) -> Entered {
-    let outer = CURRENT.with(|current| current.replace(Some(core.clone())));
+    let outer = swap_current(Some(core.clone()));
     let entered = Entered { core: outer, actor: Actor::current() };
     if !entered.core.as_ref().is_some_and(|outer| Rc::ptr_eq(outer, core)) {
         core.id.with_stale_comb(core.unsettled.get()).make_current();
@@ -94,7 +106,7 @@ impl Drop for Entered {
         // The outer kernel may have been written to meanwhile.
         let stale = self.actor.is_task() && self.core.as_ref().is_some_and(|core| core.unsettled.get());
         if stale { self.actor.with_stale_comb(true) } else { self.actor }.make_current();
-        drop(CURRENT.with(|current| current.replace(self.core.take())));
+        drop(swap_current(self.core.take()));
     }
 }
 

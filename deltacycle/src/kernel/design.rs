@@ -1,8 +1,9 @@
 //! The processes of a design: gathered at elaboration, then laid out for running.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Site;
 use super::actor::Actor;
@@ -41,9 +42,9 @@ pub(crate) struct Draft {
     clocked: Vec<(ProcessInfo, u32, u32)>,
     coroutines: Vec<(ProcessInfo, TaskFuture)>,
     tables: Vec<Box<dyn Table>>,
-    table_of: HashMap<TypeId, u32>,
+    table_of: FxHashMap<TypeId, u32>,
     triggers: Vec<Vec<Trigger>>,
-    domain_of: HashMap<Vec<(*const Net, Edge, bool)>, u32>,
+    domain_of: FxHashMap<Vec<(*const Net, Edge, bool)>, u32>,
 }
 
 #[derive(Default)]

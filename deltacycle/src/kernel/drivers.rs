@@ -96,11 +96,7 @@ impl Core {
         }
         if old > 1 && self.now.get() == 0 {
             // Leaving X at time 0 is the clock's start value, not a falling edge.
-            self.touched
-                .borrow_mut()
-                .iter_mut()
-                .filter(|(other, _)| Rc::ptr_eq(other, net))
-                .for_each(|(_, old)| *old = 0);
+            self.touched.rewrite(net, 0);
         }
     }
 

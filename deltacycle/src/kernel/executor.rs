@@ -68,6 +68,21 @@ impl Core {
         }
     }
 
+    /// Begins the running task's sleep, unless anything about it is out of the ordinary. It never panics.
+    #[inline(always)]
+    pub(crate) fn try_plain_sleep(&self, ticks: u64, site: Site, waker: &Waker) -> Option<Rc<Wait>> {
+        let when = self.timers.near_time(self.now.get(), ticks)?;
+        let wait = {
+            let running = self.running.try_borrow().ok()?;
+            running.as_ref().filter(|_| waker.data() == self.queue.lent_waker.get())?.plain_wait()?
+        };
+        wait.state.set(WaitState::Waiting);
+        wait.site.set(site);
+        wait.key.set(when);
+        self.timers.insert_near(when, wait.clone());
+        Some(wait)
+    }
+
     /// Counts one step of task activity in this slot.
     #[inline]
     pub(crate) fn count_spin(&self, site: Option<Site>) {
@@ -167,6 +182,7 @@ impl Core {
         }
         self.timers.clear();
         drop(self.alarms.take());
+        self.queue.has_processes.set(false);
         drop(self.queue.processes.take());
         while self.queue.tasks.borrow_mut().pop().is_some() {}
         self.running.borrow().iter().for_each(|task| task.leave_run_queue());

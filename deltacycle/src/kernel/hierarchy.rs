@@ -3,8 +3,9 @@
 use std::any::Any;
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::net::{NONE, Net};
 use crate::value::Shape;
@@ -54,7 +55,7 @@ pub(crate) struct Hierarchy {
     /// Children's inputs that nothing is connected to; each must be driven before the run ends.
     pub(crate) loose_inputs: Vec<u32>,
     /// The scope of each instance, by the address of its module.
-    pub(crate) scope_at_address: HashMap<*const (), u32>,
+    pub(crate) scope_at_address: FxHashMap<*const (), u32>,
     /// Kept alive, so that those addresses stay theirs.
     pub(crate) modules: Vec<Rc<dyn Any>>,
 }

@@ -11,6 +11,7 @@ mod comb;
 pub(crate) mod context;
 pub(crate) mod design;
 mod diagnose;
+mod dirty;
 mod drivers;
 mod error;
 mod executor;
@@ -31,6 +32,7 @@ pub(crate) mod state;
 mod sweep;
 mod timers;
 mod timescale;
+mod touched;
 pub(crate) mod wait_list;
 pub(crate) mod waiter;
 mod waker;
@@ -42,8 +44,9 @@ pub use outcome::{Failure, Interrupt, KernelState, TaskError, TaskState};
 pub use slot::finish;
 pub use timescale::{TimeUnit, Timescale};
 
+pub(crate) use dirty::cold;
 pub(crate) use drivers::write;
-pub(crate) use propagate::{cold, publish_task_write};
+pub(crate) use propagate::publish_task_write;
 pub(crate) use timers::LAST_TIME;
 
 /// A place in the user's source.

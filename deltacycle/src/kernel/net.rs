@@ -58,6 +58,8 @@ pub(crate) mod flag {
     /// It is in the list of changes that observers have not seen.
     pub(crate) const UNREPORTED: u32 = 1 << 8;
     pub(crate) const FORCED: u32 = 1 << 9;
+    /// Some process or wait has cared for more than its rising edges.
+    pub(crate) const NOT_ONLY_RISE: u32 = 1 << 10;
 
     pub(crate) const WATCHED: u32 = RISE | MORE_EDGES | WAITERS;
 }
@@ -306,7 +308,20 @@ impl Net {
         }
     }
 
+    /// Stamps a change from the word `old`, and returns whether it is the slot's first.
+    #[inline(always)]
+    pub(super) fn stamp_change(&self, stamp: u64, old: u64) -> bool {
+        let is_first = self.stamp.replace(stamp) != stamp;
+        if is_first {
+            self.prev.set(old);
+        }
+        is_first
+    }
+
     pub(crate) fn add_domain(&self, edge: Edge, domain: u32) {
+        if edge == Edge::Fall {
+            self.raise(flag::NOT_ONLY_RISE);
+        }
         if edge == Edge::Rise && !self.has(flag::RISE) {
             self.raise(flag::RISE);
             self.rise.set(domain);

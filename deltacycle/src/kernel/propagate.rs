@@ -1,67 +1,13 @@
 //! Telling the rest of the design that a net has changed.
 
-use std::hint::select_unpredictable;
 use std::rc::Rc;
 
 use super::actor::Actor;
-use super::comb::CombSet;
 use super::context;
+use super::dirty::Dirty;
 use super::net::{Condition, Keep, Net, Side, flag};
 use super::state::Core;
 use super::waiter::Wait;
-
-/// Publishes side `from` of a net that has no flags, and adds the readers that this wakes to `woken`.
-/// Whether data changed is as good as random, so nothing here branches on it.
-#[inline(always)]
-pub(super) fn publish_plain(net: &Net, from: Side, stamp: u64, woken: u64) -> u64 {
-    let (new, last_change) = (net.word(from).get(), net.stamp.get());
-    let old = net.word(from.other()).replace(new);
-    if last_change != stamp {
-        net.prev.set(old);
-    }
-    net.stamp.set(select_unpredictable(old != new, stamp, last_change));
-    select_unpredictable(old != new, woken | net.fan_mask.get(), woken)
-}
-
-/// Readers to wake in one word of the dirty set. Neighbouring nets mostly share a word, so they gather in a register.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Woken {
-    word: u64,
-    mask: u64,
-}
-
-impl Woken {
-    #[inline(always)]
-    pub(super) fn flush(&mut self, comb: &CombSet) {
-        if self.mask != 0 {
-            comb.mark(self.word as u32, std::mem::take(&mut self.mask));
-        }
-    }
-
-    /// Publishes side `from` of any net.
-    #[inline(always)]
-    pub(super) fn publish(&mut self, core: &Core, comb: &CombSet, net: &Rc<Net>, from: Side, stamp: u64) {
-        if net.route() != self.word {
-            cold();
-            if net.flags() != 0 {
-                core.publish(comb, net, from, false);
-                return;
-            } else if net.fan_mask.get() == 0 {
-                // With no readers it may as well follow its neighbours, and spare the next visit this detour.
-                net.set_fan_word(self.word as u32);
-            } else {
-                self.flush(comb);
-                self.word = net.route();
-            }
-        }
-        self.mask = publish_plain(net, from, stamp, self.mask);
-    }
-}
-
-/// Marks a branch as rare, which also keeps it a branch: the CPU can guess past that, but not past a `cmov`.
-#[cold]
-#[inline(always)]
-pub(crate) fn cold() {}
 
 /// Publishes the running task's write to a net that tasks are known to drive.
 ///
@@ -74,10 +20,10 @@ pub(crate) fn publish_task_write(net: &Rc<Net>) {
     if net.word(Side::Next).get() == net.present() {
         return;
     }
-    if context::peek(|core| core.try_plain_task_write(net)) != Some(true) {
-        publish_unusual_task_write(net);
-    } else if net.fan_mask.get() != 0 {
-        wake_readers_of_task_write(net);
+    match context::peek(|core| core.try_plain_task_write(net)) {
+        Some(true) if net.fan_mask.get() == 0 => {}
+        Some(true) => wake_readers_of_task_write(net),
+        _ => publish_unusual_task_write(net),
     }
 }
 
@@ -89,7 +35,7 @@ fn publish_unusual_task_write(net: &Rc<Net>) {
 #[inline(never)]
 fn wake_readers_of_task_write(net: &Net) {
     context::peek(|core| {
-        core.design.borrow().comb.mark_readers(net);
+        core.design.borrow().comb.dirty.mark_readers(net);
         core.note_task_activity();
     });
 }
@@ -97,65 +43,77 @@ fn wake_readers_of_task_write(net: &Net) {
 impl Core {
     /// Publishes side `from` of any net, and returns whether it changed. `watch` treats the net as watched.
     #[inline]
-    pub(super) fn publish(&self, comb: &CombSet, net: &Rc<Net>, from: Side, watch: bool) -> bool {
+    pub(super) fn publish(&self, dirty: &Dirty, net: &Rc<Net>, from: Side, watch: bool) -> bool {
         let changed = net.word(from).get() != net.word(from.other()).get();
         if changed {
-            self.publish_change(comb, net, from, watch);
+            self.publish_change(dirty, net, from, watch);
         }
         changed
     }
 
     #[inline(never)]
-    fn publish_change(&self, comb: &CombSet, net: &Rc<Net>, from: Side, watch: bool) {
+    fn publish_change(&self, dirty: &Dirty, net: &Rc<Net>, from: Side, watch: bool) {
         let old = net.word(from.other()).replace(net.word(from).get());
-        let mut flags = net.flags() & !flag::BY_TASK;
-        let keep = Keep {
-            prev: net.stamp.replace(self.stamp.get()) != self.stamp.get(),
-            settled: (watch || flags & flag::WATCHED != 0) && flags & flag::TOUCHED == 0,
-        };
-        if keep.prev {
-            net.prev.set(old);
+        let mut keep = Keep { prev: net.stamp_change(self.stamp.get(), old), settled: false };
+        if watch || net.has(flag::WATCHED | flag::TRACED | flag::BY_TASK) {
+            keep.settled = self.list_change(net, old, watch);
         }
-        if keep.settled {
-            flags |= flag::TOUCHED;
-            self.touched.borrow_mut().push((net.clone(), old));
-        }
-        if flags & (flag::TRACED | flag::UNREPORTED) == flag::TRACED {
-            flags |= flag::UNREPORTED;
-            self.unreported.borrow_mut().push(net.clone());
-        }
-        net.lower(flag::BY_TASK);
-        net.raise(flags);
-        comb.mark_readers(net);
-        if flags & flag::STORE != 0
+        dirty.mark_readers(net);
+        if net.has(flag::STORE)
             && let Some(store) = net.store()
         {
             store.publish(from, keep);
         }
     }
 
+    /// Lists a change for `settle` and for observers. Returns whether it is the first since the design was settled.
+    #[inline(always)]
+    fn list_change(&self, net: &Rc<Net>, old: u64, watch: bool) -> bool {
+        net.lower(flag::BY_TASK);
+        if net.flags() & (flag::TRACED | flag::UNREPORTED) == flag::TRACED {
+            net.raise(flag::UNREPORTED);
+            self.unreported.borrow_mut().push(net.clone());
+        }
+        let is_first = (watch || net.has(flag::WATCHED)) && !net.has(flag::TOUCHED);
+        if is_first {
+            net.raise(flag::TOUCHED);
+            self.touched.push(net, old);
+        }
+        is_first
+    }
+
     /// The first steps of `task_wrote`, for a changed net that needs none of the rarer ones. False if it did nothing.
     #[inline(always)]
     fn try_plain_task_write(&self, net: &Rc<Net>) -> bool {
-        let Ok(mut touched) = self.touched.try_borrow_mut() else { return false };
         let old = net.word(Side::Next).get();
-        if touched.len() == touched.capacity() {
+        if !self.touched.try_push(net, old) {
             return false;
         }
-        touched.push((net.clone(), old));
         net.word(Side::Next).set(net.present());
         net.raise(flag::TOUCHED | flag::BY_TASK);
-        if net.stamp.replace(self.stamp.get()) != self.stamp.get() {
-            net.prev.set(old);
-        }
+        net.stamp_change(self.stamp.get(), old);
         self.unsettled.set(true);
         true
     }
 
-    /// Publishes a write to the present side that the kernel made itself, such as a clock's.
+    /// Takes a clock to `level`, at the start of a slot.
+    #[inline]
+    pub(crate) fn drive_clock(&self, net: &Rc<Net>, level: u64) {
+        let old = net.word(Side::Present).replace(level);
+        let is_unheeded = !net.has(flag::NOT_ONLY_RISE | flag::TOUCHED | flag::TRACED) && net.fan_mask.get() == 0;
+        if is_unheeded && (old, level) == (1, 0) {
+            // Half of all slots hold nothing but such an edge, and need no settling.
+            net.word(Side::Next).set(level);
+            net.stamp_change(self.stamp.get(), old);
+        } else {
+            self.kernel_wrote(net);
+        }
+    }
+
+    /// Publishes a write to the present side that the kernel made itself.
     #[inline]
     pub(crate) fn kernel_wrote(&self, net: &Rc<Net>) {
-        self.publish(&self.design.borrow().comb, net, Side::Present, false);
+        self.publish(&self.design.borrow().comb.dirty, net, Side::Present, false);
         self.unsettled.set(true);
     }
 
@@ -170,7 +128,7 @@ impl Core {
     pub(crate) fn task_wrote(&self, net: &Rc<Net>) {
         let old = net.word(Side::Next).get();
         // Always watched, so that a wait which begins later in this turn still sees the edge that flops will see.
-        let changed = self.publish(&self.design.borrow().comb, net, Side::Present, true);
+        let changed = self.publish(&self.design.borrow().comb.dirty, net, Side::Present, true);
         if changed {
             net.raise(flag::BY_TASK);
             self.note_task_activity();

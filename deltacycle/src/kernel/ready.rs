@@ -16,19 +16,21 @@ pub(crate) struct Ready<T> {
     plain: VecDeque<T>,
     ranked: BTreeMap<(i32, u64), T>,
     arrivals: u64,
+    /// Whether `ranked` or `custom` may hold anything.
+    is_unusual: bool,
     custom: Option<Box<dyn Order<T>>>,
 }
 
 impl<T> Default for Ready<T> {
     fn default() -> Self {
-        Self { plain: VecDeque::new(), ranked: BTreeMap::new(), arrivals: 0, custom: None }
+        Self { plain: VecDeque::new(), ranked: BTreeMap::new(), arrivals: 0, is_unusual: false, custom: None }
     }
 }
 
 impl<T> Ready<T> {
     #[inline]
     pub(crate) fn push(&mut self, priority: i32, entry: T) {
-        if priority == 0 && self.custom.is_none() {
+        if priority == 0 && !self.is_unusual {
             self.plain.push_back(entry);
         } else {
             self.push_unusual(priority, entry);
@@ -40,13 +42,16 @@ impl<T> Ready<T> {
         if let Some(custom) = &mut self.custom {
             return custom.push(entry);
         }
-        self.arrivals += 1;
+        if priority == 0 {
+            return self.plain.push_back(entry);
+        }
+        (self.arrivals, self.is_unusual) = (self.arrivals + 1, true);
         self.ranked.insert((priority, self.arrivals), entry);
     }
 
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<T> {
-        if self.ranked.is_empty() && self.custom.is_none() { self.plain.pop_front() } else { self.pop_unusual() }
+        if self.is_unusual { self.pop_unusual() } else { self.plain.pop_front() }
     }
 
     #[inline(never)]
@@ -54,7 +59,10 @@ impl<T> Ready<T> {
         if let Some(custom) = &mut self.custom {
             return custom.pop();
         }
-        let first = self.ranked.first_entry()?;
+        let Some(first) = self.ranked.first_entry() else {
+            self.is_unusual = false;
+            return self.plain.pop_front();
+        };
         if first.key().0 < 0 || self.plain.is_empty() { Some(first.remove()) } else { self.plain.pop_front() }
     }
 
@@ -73,6 +81,6 @@ impl<T> Ready<T> {
         while let Some(entry) = self.pop() {
             order.push(entry);
         }
-        self.custom = Some(order);
+        (self.custom, self.is_unusual) = (Some(order), true);
     }
 }

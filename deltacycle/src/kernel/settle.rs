@@ -6,9 +6,10 @@ use super::actor::Actor;
 use super::clocked::Domains;
 use super::context::raise;
 use super::design::Design;
+use super::dirty::Woken;
 use super::net::{Edge, Net, Side, flag};
 use super::observer::Phase;
-use super::propagate::{Woken, check_waiters, waits_for_settled};
+use super::propagate::{check_waiters, waits_for_settled};
 use super::state::{Core, Scratch};
 
 /// Delta cycles that one settle may take, beyond one for each clock domain.
@@ -19,7 +20,7 @@ const DELTAS_REPORTED: usize = 16;
 impl Core {
     #[inline]
     pub(super) fn settle_if_needed(&self) {
-        if self.unsettled.get() || !self.queue.processes.borrow().is_empty() {
+        if self.unsettled.get() || self.queue.has_processes.get() {
             self.settle();
         }
     }
@@ -36,13 +37,16 @@ impl Core {
             // (b) Edges and waits, by settled levels only.
             let design = &*self.design.borrow();
             Actor::KERNEL.make_current();
-            self.detect_all(&design.clocked, fired);
-            if fired.is_empty() && self.queue.processes.borrow().is_empty() && self.deferred.borrow().is_empty() {
+            self.touched.drain(
+                #[inline(always)]
+                |net, old| detect(&design.clocked, net, old, fired),
+            );
+            if fired.is_empty() && !self.queue.has_processes.get() && self.deferred.borrow().is_empty() {
                 break;
             }
             // (c) Every woken process reads the same values.
             design.clocked.run(fired);
-            if !self.queue.processes.borrow().is_empty() {
+            if self.queue.has_processes.replace(false) {
                 self.run_async_processes(design, fired);
             }
             if delta >= EXTRA_DELTAS {
@@ -52,17 +56,6 @@ impl Core {
             self.commit_all(design, fired);
         }
         self.unsettled.set(false);
-    }
-
-    /// Predicates cannot write, so nothing is touched meanwhile.
-    #[inline(always)]
-    fn detect_all(&self, domains: &Domains, fired: &mut Vec<u32>) {
-        let mut touched = self.touched.borrow_mut();
-        if !touched.is_empty() {
-            for (net, old) in touched.drain(..) {
-                detect(domains, &net, old, fired);
-            }
-        }
     }
 
     #[inline(never)]
@@ -80,21 +73,25 @@ impl Core {
 
     #[inline(never)]
     fn commit_all(&self, design: &Design, fired: &mut Vec<u32>) {
-        let (mut woken, stamp) = (Woken::default(), self.stamp.get());
+        let (mut woken, dirty, stamp) = (Woken::default(), &design.comb.dirty, self.stamp.get());
         for &domain in &*fired {
             let domain = &design.clocked.domains[domain as usize];
             domain.fired.set(false);
             domain.for_each_register(
                 #[inline(always)]
-                |net| woken.publish(self, &design.comb, net, Side::Next, stamp),
+                |net| {
+                    if !woken.try_publish(dirty, net, Side::Next, stamp) {
+                        self.publish(dirty, net, Side::Next, false);
+                    }
+                },
             );
         }
-        woken.flush(&design.comb);
+        woken.flush(dirty);
         fired.clear();
         if !self.deferred.borrow().is_empty() {
             self.late_writes.borrow_mut().drain(..).for_each(|write| write());
             for net in self.deferred.borrow_mut().drain(..) {
-                self.publish(&design.comb, &net, Side::Next, false);
+                self.publish(dirty, &net, Side::Next, false);
             }
         }
     }
@@ -115,9 +112,7 @@ impl Core {
     /// Start values are not edges: `comb` logic runs first, and what it changes is forgotten.
     pub(super) fn settle_start_values(&self) {
         self.settle_comb::<false>();
-        for (net, _) in self.touched.take() {
-            net.lower(flag::TOUCHED | flag::BY_TASK);
-        }
+        self.touched.drain(|net, _| net.lower(flag::TOUCHED | flag::BY_TASK));
         let (design, fired) = (self.design.borrow(), &mut self.scratch.borrow_mut().fired);
         for (domain, triggers) in (0..).zip(&design.triggers) {
             if triggers.iter().any(|trigger| trigger.is_reset && trigger.net.present() == trigger.edge.level()) {
@@ -136,7 +131,7 @@ fn fire(domains: &Domains, domain: u32, fired: &mut Vec<u32>) {
 }
 
 /// Compares a net with its last settled word, and wakes whatever that concerns.
-#[inline]
+#[inline(always)]
 fn detect(domains: &Domains, net: &Rc<Net>, old: u64, fired: &mut Vec<u32>) {
     let (flags, new) = (net.flags(), net.present());
     net.lower(flag::TOUCHED | flag::BY_TASK);

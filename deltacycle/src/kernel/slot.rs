@@ -70,7 +70,7 @@ impl Core {
 
     #[inline]
     fn raise_postponed_error(&self) {
-        if self.postponed_error.borrow().is_some()
+        if self.postponed_error.borrow_mut().is_some()
             && let Some(error) = self.postponed_error.take()
         {
             raise(error);
@@ -153,14 +153,15 @@ impl Core {
         self.read_inbox();
         let due_now = self.unsettled.get()
             || !self.queue.tasks.borrow().is_empty()
-            || !self.queue.processes.borrow().is_empty()
+            || self.queue.has_processes.get()
             || (!self.started.get() && !self.draft.borrow().is_empty());
         if due_now { Some(self.now.get()) } else { self.next_timer() }
     }
 
     #[inline(always)]
     fn next_timer(&self) -> Option<u64> {
-        Some(self.timers.next_time(self.now.get(), self.alarms.borrow_mut().next_time())).filter(|&time| time != NO_TIME)
+        Some(self.timers.next_time(self.now.get(), self.alarms.borrow_mut().next_time()))
+            .filter(|&time| time != NO_TIME)
     }
 
     /// Runs the slots before `limit`, and returns whether nothing is left.

@@ -17,6 +17,7 @@ use super::observer::Observer;
 use super::outcome::KernelState;
 use super::timers::Timers;
 use super::timescale::Timescale;
+use super::touched::Touched;
 use super::waiter::{RunQueue, TaskRecord};
 use super::waker::LentWaker;
 
@@ -74,8 +75,7 @@ pub(crate) struct Core {
     pub(crate) hierarchy: RefCell<Hierarchy>,
     pub(crate) draft: RefCell<Draft>,
     pub(crate) design: RefCell<Design>,
-    /// Nets changed since the design was last settled, each with its word from then.
-    pub(super) touched: RefCell<Vec<(Rc<Net>, u64)>>,
+    pub(super) touched: Touched,
     /// Nets with a deferred write that no domain owns.
     pub(crate) deferred: RefCell<Vec<Rc<Net>>>,
     /// Delayed writes that are due. Each fills the next side of a net in `deferred`, just before that is applied.
@@ -125,7 +125,7 @@ impl Core {
             hierarchy: RefCell::default(),
             draft: RefCell::default(),
             design: RefCell::default(),
-            touched: RefCell::default(),
+            touched: Touched::default(),
             deferred: RefCell::default(),
             late_writes: RefCell::default(),
             scratch: RefCell::default(),

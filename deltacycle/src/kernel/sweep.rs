@@ -3,8 +3,8 @@
 use super::actor::Actor;
 use super::comb::CombSet;
 use super::context::raise;
+use super::dirty::{Woken, cold, publish_plain};
 use super::net::Side;
-use super::propagate::{Woken, cold, publish_plain};
 use super::state::Core;
 
 /// Passes over the dirty processes that feedback may take, beyond one for each edge that points backwards.
@@ -16,9 +16,9 @@ impl Core {
     #[inline]
     pub(super) fn settle_comb<const EARLY: bool>(&self) {
         let design = self.design.borrow();
-        if design.comb.may_be_dirty() {
+        if design.comb.dirty.may_hold_any() {
             self.sweep::<EARLY>(&design.comb);
-            if design.comb.may_be_dirty() {
+            if design.comb.dirty.may_hold_any() {
                 drop(design);
                 self.settle_feedback::<EARLY>();
             }
@@ -45,7 +45,7 @@ impl Core {
         loop {
             let design = self.design.borrow();
             let comb = &design.comb;
-            if !comb.may_be_dirty() {
+            if !comb.dirty.may_hold_any() {
                 return;
             }
             let exhausted = passes > FEEDBACK_PASSES + comb.back_edges;
@@ -66,16 +66,14 @@ impl Core {
     /// One pass over the dirty processes, in rank order. Returns roughly how many ran.
     #[inline(never)]
     fn sweep<const EARLY: bool>(&self, comb: &CombSet) -> usize {
-        let (mut from, mut runs) = (0, 0);
-        while let Some(word) = comb.take_word(from) {
-            runs += comb.dirty[word].get().count_ones() as usize;
-            let behind = self.sweep_word::<EARLY>(comb, word);
-            // The summary bit may have been raised for readers that have run since.
-            let summary = &comb.summary[word / 64];
-            summary.set(summary.get() & !(1 << (word % 64)));
-            comb.mark(word as u32, behind);
-            from = word + 1;
-        }
+        let mut runs = 0;
+        comb.dirty.for_each_word(
+            #[inline(always)]
+            |word| {
+                runs += comb.dirty.words[word].get().count_ones() as usize;
+                self.sweep_word::<EARLY>(comb, word)
+            },
+        );
         Actor::KERNEL.make_current();
         runs
     }
@@ -83,8 +81,9 @@ impl Core {
     /// Runs the dirty processes of one word, and returns those that were dirtied after their turn.
     #[inline(always)]
     fn sweep_word<const EARLY: bool>(&self, comb: &CombSet, word: usize) -> u64 {
-        let (dirty, processes, stamp) = (&comb.dirty[word], &comb.by_rank[word * 64..], self.stamp.get());
-        let (mut pending, mut behind, mut elsewhere) = (dirty.take(), 0, Woken::default());
+        let (dirty, processes, stamp) = (&comb.dirty, &comb.by_rank[word * 64..], self.stamp.get());
+        let here = &dirty.words[word];
+        let (mut pending, mut behind, mut elsewhere) = (here.take(), 0, Woken::default());
         while pending != 0 {
             let (process, bit) = (&processes[pending.trailing_zeros() as usize], pending & pending.wrapping_neg());
             pending ^= bit;
@@ -95,12 +94,10 @@ impl Core {
             for net in process.outputs.borrow_mut().iter() {
                 if !EARLY && net.route() == word as u64 {
                     woken = publish_plain(net, Side::Present, stamp, woken);
-                } else if EARLY || net.flags() != 0 {
+                } else if EARLY || !elsewhere.try_publish(dirty, net, Side::Present, stamp) {
                     cold();
-                    self.publish(comb, net, Side::Present, EARLY);
-                    woken |= dirty.take();
-                } else {
-                    elsewhere.publish(self, comb, net, Side::Present, stamp);
+                    self.publish(dirty, net, Side::Present, EARLY);
+                    woken |= here.take();
                 }
             }
             // As a branch, so that the next process need not wait for this one's results.
@@ -110,7 +107,7 @@ impl Core {
                 pending = woken & ahead;
             }
         }
-        elsewhere.flush(comb);
-        behind | dirty.take()
+        elsewhere.flush(dirty);
+        behind | here.take()
     }
 }

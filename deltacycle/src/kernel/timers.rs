@@ -55,15 +55,29 @@ fn link(wait: Rc<Wait>, rest: List) -> List {
 
 #[inline(always)]
 fn unlink(mut list: List) -> impl Iterator<Item = Rc<Wait>> {
-    std::iter::from_fn(move || list.take().inspect(|first| std::mem::forget(std::mem::replace(&mut list, first.next.take()))))
+    std::iter::from_fn(move || {
+        list.take().inspect(|first| std::mem::forget(std::mem::replace(&mut list, first.next.take())))
+    })
 }
 
 impl Timers {
     #[inline(always)]
     pub(crate) fn insert(&self, now: u64, when: u64, wait: Rc<Wait>) {
-        if when - now >= BUCKETS as u64 || self.headroom.get() == 0 {
-            return self.insert_unusual(now, when, wait);
+        match self.near_time(now, when - now) {
+            Some(when) => self.insert_near(when, wait),
+            None => self.insert_unusual(now, when, wait),
         }
+    }
+
+    /// The time after `delay`, if `insert_near` can take it.
+    #[inline(always)]
+    pub(super) fn near_time(&self, now: u64, delay: u64) -> Option<u64> {
+        let fits = (1..BUCKETS as u64).contains(&delay) && self.headroom.get() > 0;
+        now.checked_add(delay).filter(|&when| fits && when <= LAST_TIME)
+    }
+
+    #[inline(always)]
+    pub(super) fn insert_near(&self, when: u64, wait: Rc<Wait>) {
         self.headroom.update(|room| room - 1);
         self.push(when as usize % BUCKETS, wait);
     }

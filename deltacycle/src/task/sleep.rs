@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::Location;
 use std::pin::Pin;
 use std::rc::Rc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, Waker};
 
 use crate::kernel::Site;
 use crate::kernel::block::{Block, Enlisted};
@@ -50,7 +50,23 @@ impl Future for Sleep {
     #[inline(always)]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         let this = self.get_mut();
+        if this.enlisted.is_idle() && this.try_begin(cx.waker()) {
+            return Poll::Pending;
+        }
         this.enlisted.poll(&mut this.block, cx)
+    }
+}
+
+impl Sleep {
+    /// A short sleep of a task that is doing nothing special, in a third of the general protocol's instructions.
+    #[inline(never)]
+    fn try_begin(&mut self, waker: &Waker) -> bool {
+        let Self { block, enlisted } = self;
+        let begin = |core: &Core| core.try_plain_sleep(block.ticks, block.site, waker);
+        let Some(wait) = (!block.is_deadline).then(|| context::peek(begin)).flatten().flatten() else { return false };
+        (block.ticks, block.is_deadline) = (wait.key.get(), true);
+        enlisted.hold(wait);
+        true
     }
 }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::signal::Signal;
 use super::traits::OnNet;
 use crate::kernel::alarms::Alarm;
-use crate::kernel::net::{Driver, Net, Side, flag};
+use crate::kernel::net::{Driver, Net, flag};
 use crate::kernel::state::Core;
 use crate::kernel::{self, LAST_TIME, Site, context};
 use crate::value::Bit;
@@ -169,8 +169,7 @@ impl Alarm<Core> for Source {
         }
         self.high.set(!self.high.get());
         if !self.net.has(flag::FORCED) {
-            self.net.word(Side::Present).set(u64::from(self.high.get()));
-            core.kernel_wrote(&self.net);
+            core.drive_clock(&self.net, u64::from(self.high.get()));
         }
         self.next_edge()
     }

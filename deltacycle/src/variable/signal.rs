@@ -9,7 +9,7 @@ use super::port::Port;
 use super::traits::{OnNet, changed_in_slot};
 use super::wide::Bound;
 use crate::kernel::actor::Actor;
-use crate::kernel::context::{self, raise};
+use crate::kernel::context::raise;
 use crate::kernel::hierarchy::Role;
 use crate::kernel::net::{Net, Side, flag};
 use crate::kernel::state::Core;

@@ -107,7 +107,7 @@ impl Block for NetBlock {
         });
         wait.set_source(self.net.clone());
         self.net.cold().waiters.push(wait, self.condition.clone());
-        self.net.raise(flag::WAITERS);
+        self.net.raise(if wait.key.get() == 1 { flag::WAITERS } else { flag::WAITERS | flag::NOT_ONLY_RISE });
     }
 
     fn resume(&mut self, _: &Wait) {}

@@ -18,7 +18,10 @@ pub(crate) struct Waits {
 
 impl Waits {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Rc<Wait>> {
-        self.own.iter().filter(|own| own.state.get() != WaitState::Over).chain(self.more.iter().flat_map(|more| &**more))
+        self.own
+            .iter()
+            .filter(|own| own.state.get() != WaitState::Over)
+            .chain(self.more.iter().flat_map(|more| &**more))
     }
 
     pub(crate) fn first(&self) -> Option<&Rc<Wait>> {

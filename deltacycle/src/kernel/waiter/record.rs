@@ -44,6 +44,7 @@ pub(crate) struct RunQueue {
     pub(crate) tasks: RefCell<Ready<Ticket>>,
     /// Async processes, which run in the next delta cycle.
     pub(crate) processes: RefCell<VecDeque<Ticket>>,
+    pub(crate) has_processes: Cell<bool>,
     /// The kernel's id.
     pub(crate) home: Actor,
     /// Identifies the waker with which the running task is being polled.
@@ -52,7 +53,13 @@ pub(crate) struct RunQueue {
 
 impl RunQueue {
     pub(crate) fn new(home: Actor) -> Self {
-        Self { tasks: RefCell::default(), processes: RefCell::default(), home, lent_waker: Cell::new(std::ptr::null()) }
+        Self {
+            tasks: RefCell::default(),
+            processes: RefCell::default(),
+            has_processes: Cell::new(false),
+            home,
+            lent_waker: Cell::new(std::ptr::null()),
+        }
     }
 }
 
@@ -146,6 +153,7 @@ impl TaskRecord {
         self.ticket.set(self.ticket.get() + 1);
         let ticket = Ticket { task: self.clone(), number: self.ticket.get() };
         if self.is_process() {
+            self.queue.has_processes.set(true);
             self.queue.processes.borrow_mut().push_back(ticket);
         } else {
             self.queue.tasks.borrow_mut().push(self.priority, ticket);
@@ -166,6 +174,18 @@ impl TaskRecord {
         let wait = unused.unwrap_or_else(|| self.new_wait(site));
         wait.open(site, self.cold.get().map_or(0, |cold| cold.active_scope.get()));
         wait
+    }
+
+    /// Its own wait, if that is free and would be in no scope, race or combinator.
+    #[inline(always)]
+    pub(crate) fn plain_wait(&self) -> Option<Rc<Wait>> {
+        let is_plain = |own: &&Rc<Wait>| Wait::is_unused(own) && !own.has_cold() && self.cold_is_quiet();
+        self.waits.try_borrow().ok()?.own.as_ref().filter(is_plain).cloned()
+    }
+
+    #[inline(always)]
+    fn cold_is_quiet(&self) -> bool {
+        self.cold.get().is_none_or(|cold| cold.active_scope.get() == 0 && !self.has_throw.get())
     }
 
     #[cold]

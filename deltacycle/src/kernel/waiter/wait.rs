@@ -99,6 +99,11 @@ impl Wait {
         self.cold.get_or_init(Box::default)
     }
 
+    #[inline(always)]
+    pub(super) fn has_cold(&self) -> bool {
+        self.cold.get().is_some()
+    }
+
     #[inline]
     pub(crate) fn is_waiting(&self) -> bool {
         matches!(self.state.get(), WaitState::Waiting)
@@ -179,16 +184,15 @@ impl Wait {
     /// Ends a wait that fired and whose task has now resumed with it.
     #[inline(always)]
     pub(crate) fn consume(self: Rc<Self>) {
-        self.state.set(WaitState::Over);
-        let source = self.source.take();
         if self.place.get() != OWN || self.cold.get().is_some() {
-            self.consume_unusual();
+            return self.consume_unusual();
         }
-        drop(source);
+        self.state.set(WaitState::Over);
+        self.source.set(None);
     }
 
     #[inline(never)]
-    fn consume_unusual(&self) {
+    fn consume_unusual(self: Rc<Self>) {
         self.close();
         if let Some(cold) = self.cold.get() {
             cold.race.set(None);
