@@ -1,11 +1,8 @@
-//! What tasks cost in time and memory: `cargo bench --bench tasks`. Memory figures need Linux.
+//! What tasks cost in time and memory: `cargo bench --bench tasks [-- NAME]`.
 //!
-//! To compare the queue with SystemC's `sc_fifo`:
-//! ```text
-//! WORKLOADS=handoff benches/peers/peers.sh build target/peers systemc
-//! SC_FIFO=target/peers/systemc/handoff cargo bench --bench tasks -- handoff
-//! ```
+//! The comparison with `sc_fifo` needs SystemC and a C++ compiler, and the memory figures need Linux.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -22,6 +19,8 @@ const BENCHMARKS: [(&str, fn()); 5] = [
 /// With no name given, each runs in a process of its own, so that its peak memory is its own.
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let names = BENCHMARKS.map(|(name, _)| name);
+    assert!(wanted.as_deref().is_none_or(|wanted| names.contains(&wanted)), "the benchmarks are {names:?}");
     for (name, benchmark) in BENCHMARKS {
         match &wanted {
             Some(wanted) if wanted == name => benchmark(),
@@ -46,22 +45,31 @@ fn peak_memory() -> String {
     kibibytes.map_or("unknown".into(), |kibibytes: f64| format!("{:.1} MB", kibibytes * 1024.0 / 1e6))
 }
 
+/// `None` if it cannot be built, which the script explains.
+fn build_sc_fifo() -> Option<PathBuf> {
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers/peers.sh");
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
+    let status = Command::new(script).arg("build").arg(&folder).arg("systemc").env("WORKLOADS", "handoff").status();
+    status.is_ok_and(|status| status.success()).then(|| folder.join("systemc/handoff"))
+}
+
 fn handoff() {
     const ITEMS: u64 = 10_000_000;
+    let peer = build_sc_fifo();
     for depth in [1, 16] {
         let (mut ours, mut theirs) = (Duration::MAX, None::<Duration>);
         for _ in 0..5 {
             let (time, checksum) = timed(|| pass_through(depth, ITEMS));
             ours = ours.min(time);
-            if let Some(peer) = std::env::var_os("SC_FIFO") {
+            if let Some(peer) = &peer {
                 let run = || Command::new(peer).arg(ITEMS.to_string()).env("DEPTH", depth.to_string()).output();
-                let (time, output) = timed(|| run().expect("SC_FIFO names the built peer"));
+                let (time, output) = timed(|| run().expect("the peer has just been built"));
                 assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), format!("checksum={checksum:016x}"));
                 theirs = Some(theirs.map_or(time, |best| best.min(time)));
             }
         }
         let ratio = theirs.map(|theirs| format!(", {:.2} times as fast as sc_fifo", theirs.div_duration_f64(ours)));
-        println!("hand-off, depth {depth}: {:.1} ns an item{}", nanoseconds_each(ours, ITEMS), ratio.unwrap_or_default());
+        println!("hand-off, depth {depth}: {:.1} ns an item{}", nanoseconds_each(ours, ITEMS), ratio.unwrap_or(" (no sc_fifo to compare with)".into()));
     }
 }
 
