@@ -78,7 +78,8 @@ impl Kernel {
     /// As for [`run`](Self::run).
     #[track_caller]
     pub fn run_to(&self, limit: Limit) -> Result<KernelState, Error> {
-        self.core.check_runnable()?;
+        let site = std::panic::Location::caller();
+        self.core.check_runnable().map_err(|refusal| refusal.at(site))?;
         self.core.run(limit.absolute(self.core.now.get()))
     }
 

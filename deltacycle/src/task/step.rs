@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::Location;
 use std::pin::Pin;
 
 use genawaiter::GeneratorState;
 use genawaiter::rc::{Co, Gen};
 
 use super::join::Task;
-use crate::kernel::{Error, Kernel, Limit};
+use crate::kernel::{Error, Kernel, Limit, Site};
 
 /// Runs `main` on a new kernel, one time slot for each turn of the iterator.
 ///
@@ -33,6 +34,7 @@ pub fn step<F: Future + 'static>(main: F) -> Steps<'static, F::Output> {
 
 impl Kernel {
     /// Runs this kernel one time slot for each turn of the iterator. Drop the iterator to pause.
+    #[track_caller]
     pub fn step(&self) -> Steps<'_> {
         Steps::new(self.alias(), None)
     }
@@ -49,8 +51,8 @@ pub struct Steps<'k, T = ()> {
 
 type Stepper = Pin<Box<dyn Future<Output = Result<(), Error>>>>;
 
-async fn run_slots(kernel: Kernel, co: Co<u64>) -> Result<(), Error> {
-    kernel.core.check_runnable()?;
+async fn run_slots(kernel: Kernel, co: Co<u64>, site: Site) -> Result<(), Error> {
+    kernel.core.check_runnable().map_err(|refusal| refusal.at(site))?;
     while let Some(time) = kernel.next_time() {
         co.yield_(time).await;
         kernel.run_to(Limit::until(time + 1))?;
@@ -62,8 +64,10 @@ async fn run_slots(kernel: Kernel, co: Co<u64>) -> Result<(), Error> {
 }
 
 impl<T: 'static> Steps<'_, T> {
+    #[track_caller]
     fn new(kernel: Kernel, main: Option<Task<T>>) -> Self {
-        let slots = Gen::new(|co| Box::pin(run_slots(kernel.alias(), co)) as Stepper);
+        let site = Location::caller();
+        let slots = Gen::new(|co| Box::pin(run_slots(kernel.alias(), co, site)) as Stepper);
         Self { slots: Some(slots), main, kernel, borrow: PhantomData }
     }
 
