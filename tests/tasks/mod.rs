@@ -1,1 +1,11 @@
+mod aggregates;
+mod cancellation;
 mod cases;
+mod combinators;
+mod groups;
+mod life;
+mod lines;
+mod misuse;
+mod runs;
+mod select;
+mod support;
