@@ -41,7 +41,8 @@ fn nanoseconds_each(time: Duration, count: u64) -> f64 {
 
 fn peak_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+    let kibibytes =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
     kibibytes.map_or("unknown".into(), |kibibytes: f64| format!("{:.1} MB", kibibytes * 1024.0 / 1e6))
 }
 
@@ -69,7 +70,11 @@ fn handoff() {
             }
         }
         let ratio = theirs.map(|theirs| format!(", {:.2} times as fast as sc_fifo", theirs.div_duration_f64(ours)));
-        println!("hand-off, depth {depth}: {:.1} ns an item{}", nanoseconds_each(ours, ITEMS), ratio.unwrap_or(" (no sc_fifo to compare with)".into()));
+        println!(
+            "hand-off, depth {depth}: {:.1} ns an item{}",
+            nanoseconds_each(ours, ITEMS),
+            ratio.unwrap_or(" (no sc_fifo to compare with)".into())
+        );
     }
 }
 

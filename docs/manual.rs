@@ -30,3 +30,9 @@ mod testbenches {}
 
 #[doc = include_str!("coverage.md")]
 mod coverage {}
+
+#[doc = include_str!("tasks.md")]
+mod tasks {}
+
+#[doc = include_str!("from-deltacycle.md")]
+mod from_deltacycle {}
