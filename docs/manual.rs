@@ -36,3 +36,11 @@ mod tasks {}
 
 #[doc = include_str!("from-deltacycle.md")]
 mod from_deltacycle {}
+#[doc = include_str!("from-verilog.md")]
+mod from_verilog {}
+
+#[doc = include_str!("from-systemc.md")]
+mod from_systemc {}
+
+#[doc = include_str!("from-cocotb.md")]
+mod from_cocotb {}
