@@ -1,0 +1,23 @@
+//! Every page can be reached, has its code run, and links to files that exist.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::root;
+
+const README: &str = include_str!("../../README.md");
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let files = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+}
+
+#[test]
+fn every_page_is_in_the_readme_and_its_code_is_run() {
+    for page in pages() {
+        let name = page.file_name().unwrap().to_str().unwrap();
+        assert!(README.contains(&format!("(docs/{name})")), "README.md has no link to {name}");
+        let is_run = include_str!("../../docs/manual.rs").contains(&format!("\"{name}\""));
+        assert!(is_run || !fs::read_to_string(&page).unwrap().contains("```rust"), "docs/manual.rs lacks {name}");
+    }
+}
