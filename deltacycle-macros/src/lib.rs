@@ -23,13 +23,13 @@ pub fn derive_value(input: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn bundle(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    bundle::attribute(arguments.into(), item.into()).into()
+    expand(bundle::attribute, arguments, item)
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn module(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    module::attribute(read(arguments), read(item)).into()
+    expand(module::attribute, arguments, item)
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
@@ -41,13 +41,24 @@ pub fn process(_arguments: TokenStream, item: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn task(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    task::attribute(read(arguments), read(item)).into()
+    expand(task::attribute, arguments, item)
 }
 
 #[expect(missing_docs, reason = "documented on the re-export, where the examples can run")]
 #[proc_macro_attribute]
 pub fn test(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    test::attribute(read(arguments), read(item)).into()
+    expand(test::attribute, arguments, item)
+}
+
+type Attribute = fn(proc_macro2::TokenStream, proc_macro2::TokenStream) -> proc_macro2::TokenStream;
+
+fn expand(attribute: Attribute, arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let (arguments, item) = (read(arguments), read(item));
+    match syntax::unparsed::wrap(&item) {
+        Some(wrapped) => syntax::unparsed::unwrap(attribute(arguments, wrapped)),
+        None => attribute(arguments, item),
+    }
+    .into()
 }
 
 fn read(tokens: TokenStream) -> proc_macro2::TokenStream {

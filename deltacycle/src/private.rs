@@ -6,7 +6,7 @@ pub use std::rc::Rc;
 pub use crate::kernel::hierarchy::Name;
 pub use crate::module::Member;
 pub use crate::module::{Behavior, Blank, Elaborator, Field, Hooks, Outcome, Processes, blank_option, blank_vec};
-pub use crate::module::{Build, BuildBlank};
+pub use crate::module::{Build, BuildBlank, BuildMember};
 pub use crate::module::{Trigger, negedge, posedge, reset_high, reset_low};
 pub use crate::testbench::{Check, Purpose, Test, property};
 pub use crate::variable::view::{AsyncFrame, ClockedFrame, CombFrame, View, ViewFallback, WritesOwnInput};

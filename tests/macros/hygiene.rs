@@ -7,6 +7,15 @@ mod shadowed {
     struct Option;
     struct Some;
     struct None;
+    struct Ok;
+    struct Vec;
+    struct Clone;
+    struct Value;
+    struct Shape;
+    struct u64;
+    struct usize;
+    struct other;
+    struct words;
     struct Rc;
     struct Default;
     struct Module;
@@ -27,6 +36,25 @@ mod shadowed {
         pub q: ::deltacycle::Output<u8>,
         #[state]
         spare: u8,
+    }
+
+    #[::deltacycle::bundle]
+    struct Pins {
+        name: ::deltacycle::Input<Kind>,
+        other: ::deltacycle::Output<Pair>,
+    }
+
+    #[derive(::core::clone::Clone, ::deltacycle::value::Value)]
+    enum Kind {
+        None,
+        Some(u8),
+        Ok { value: bool, offset: u8 },
+    }
+
+    #[derive(::core::clone::Clone, ::deltacycle::value::Value)]
+    struct Pair {
+        words: Kind,
+        shape: u8,
     }
 
     #[::deltacycle::module]
@@ -65,8 +93,15 @@ use deltacycle::prelude::*;
 
 macro_rules! register {
     ($Name:ident, $ty:ty, $edge:ident, $clk:expr, $step:expr, $negative:expr) => {
+        #[bundle]
+        struct Pins {
+            #[init($step * 2)]
+            level: Output<$ty>,
+        }
+
         #[module]
         struct $Name {
+            pins: Pins,
             clks: [Input<bool>; 1],
             q: Output<$ty>,
         }
@@ -88,7 +123,7 @@ register!(Generated, u16, negedge, clks[0], 1 + 2, -5_i8);
 async fn a_macro_can_write_a_module(dut: &Instance<Generated>) {
     Clock::new(&dut.clks[0], 10).start();
     sleep(20).await;
-    assert_eq!(dut.q.get(), 12);
+    assert_eq!((dut.q.get(), dut.pins.level.get()), (12, 6));
 }
 
 #[test]

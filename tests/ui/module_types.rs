@@ -66,6 +66,10 @@ impl Unit {
         self.wrong_type();
     }
 
+    fn new(width: usize) -> Self {
+        unimplemented!("{width}")
+    }
+
     #[task]
     async fn returns_a_value(&self) -> u8 {
         1

@@ -2,8 +2,8 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::ItemStruct;
 use syn::spanned::Spanned;
+use syn::{ItemStruct, parse_quote};
 
 use crate::krate;
 use crate::module::structure::expand::{constructor, default};
@@ -13,7 +13,11 @@ use crate::syntax::local;
 /// A struct that is not `valid` gets the same interface, with nothing behind it.
 pub(super) fn bundle(item: &ItemStruct, fields: &[Field], valid: bool) -> TokenStream {
     let (krate, private) = (krate::path(), krate::private(Span::call_site()));
-    let (ident, (impl_generics, type_generics, where_clause)) = (&item.ident, item.generics.split_for_impl());
+    let mut generics = item.generics.clone();
+    if !generics.params.is_empty() {
+        generics.make_where_clause().predicates.push(parse_quote!(Self: 'static));
+    }
+    let (ident, (impl_generics, type_generics, where_clause)) = (&item.ident, generics.split_for_impl());
     let implement = |name: TokenStream, body: TokenStream| quote!(#[automatically_derived] impl #impl_generics #name for #ident #type_generics #where_clause { #body });
     let [other, name, elaborator] = ["other", "name", "elaborator"].map(|name| local(name, Span::call_site()));
     let usable = if valid { fields } else { &[] };
@@ -23,9 +27,9 @@ pub(super) fn bundle(item: &ItemStruct, fields: &[Field], valid: bool) -> TokenS
     });
     let clone = if valid { quote!(Self { #(#clones,)* }) } else { quote!(loop {}) };
     let declarations = usable.iter().filter_map(|field| field.declaration(&elaborator));
-    let joins = usable.iter().filter(|field| !field.is_param()).map(|Field { name, ty, cfgs, .. }| {
-        let private = krate::private(ty.span());
-        quote_spanned!(ty.span()=> #(#cfgs)* <#ty as #private::Member>::join(&self.#name, &#other.#name);)
+    let joins = usable.iter().filter(|field| !field.is_param()).map(|field @ Field { name, ty, cfgs, .. }| {
+        let (private, init) = (krate::private(ty.span()), field.init_type());
+        quote_spanned!(ty.span()=> #(#cfgs)* <#init as #private::BuildMember<#ty>>::join(&self.#name, &#other.#name);)
     });
 
     let mut impls = vec![

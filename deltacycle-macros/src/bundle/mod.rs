@@ -7,9 +7,12 @@ use quote::quote;
 use syn::{Error, Fields, Item, ItemStruct};
 
 use crate::module::structure::field::{self, Field, Role};
-use crate::syntax::refuse;
+use crate::syntax::{conditional, refuse};
 
 pub(crate) fn attribute(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    if let Some(again) = conditional::decide("bundle", &arguments, &item) {
+        return again;
+    }
     let mut item = match syn::parse2(item.clone()) {
         Ok(Item::Struct(item)) => item,
         Ok(_) => return refuse(Error::new(Span::call_site(), "`#[bundle]` goes on a struct of ports"), item),

@@ -7,9 +7,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, Item};
 
-use crate::syntax::refuse;
+use crate::syntax::{conditional, refuse};
 
 pub(crate) fn attribute(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    if let Some(again) = conditional::decide("module", &arguments, &item) {
+        return again;
+    }
     let mut errors = Vec::new();
     if !arguments.is_empty() {
         let message = "`#[module]` takes no options: mark a field `#[param]` to give the module a parameter";

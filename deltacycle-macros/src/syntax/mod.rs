@@ -1,9 +1,11 @@
 //! Pieces of syntax that several attributes read or write.
 
 pub(crate) mod attributes;
+pub(crate) mod conditional;
 pub(crate) mod options;
 pub(crate) mod precedence;
 pub(crate) mod receiver;
+pub(crate) mod unparsed;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};

@@ -11,7 +11,10 @@ pub(crate) fn preserve(tokens: TokenStream) -> TokenStream {
     let mut tokens = tokens.into_iter().peekable();
     let mut preserved = TokenStream::new();
     while let Some(mut token) = tokens.next() {
-        if let TokenTree::Group(group) = &mut token {
+        // A rebuilt group loses the places of its two ends, which the compiler's messages use.
+        if let TokenTree::Group(group) = &mut token
+            && has_invisible(group)
+        {
             let (delimiter, span) = if group.delimiter() == Delimiter::None && could_split(group, tokens.peek()) {
                 (Delimiter::Parenthesis, Span::call_site().located_at(group.span()))
             } else {
@@ -23,6 +26,11 @@ pub(crate) fn preserve(tokens: TokenStream) -> TokenStream {
         preserved.extend([token]);
     }
     preserved
+}
+
+fn has_invisible(group: &Group) -> bool {
+    group.delimiter() == Delimiter::None
+        || group.stream().into_iter().any(|token| matches!(token, TokenTree::Group(inner) if has_invisible(&inner)))
 }
 
 fn could_split(group: &Group, next: Option<&TokenTree>) -> bool {

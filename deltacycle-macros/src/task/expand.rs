@@ -75,13 +75,14 @@ fn capture(position: usize, argument: &mut FnArg, passing: &Passing, body: &mut 
         }
     };
     let cfgs = attributes::cfgs(&attrs);
+    let bind = quote!(#(#attrs)* #[allow(clippy::no_effect_underscore_binding)] let #pattern);
     match passing {
         // Two steps, because a pattern such as `_` would not move the value into the task.
-        Passing::Moved => (quote!(), quote!(#(#cfgs)* let #kept = #passed; #(#attrs)* let #pattern = #kept;)),
+        Passing::Moved => (quote!(), quote!(#(#cfgs)* let #kept = #passed; #bind = #kept;)),
         Passing::Cloned(handle) => {
             let private = krate::private(handle.span());
             let clone = quote_spanned!(handle.span()=> #private::clone_handle(#passed));
-            (quote!(#(#cfgs)* let #kept = #clone;), quote!(#(#attrs)* let #pattern = &#kept;))
+            (quote!(#(#cfgs)* let #kept = #clone;), quote!(#bind = &#kept;))
         }
     }
 }
@@ -95,8 +96,16 @@ fn documented_name(pattern: &Pat) -> Option<&Ident> {
 
 /// A task may outlive its caller, so all that it is generic over must be `'static`.
 fn bound_generics(signature: &mut Signature) {
-    let parameters: Vec<_> = signature.generics.type_params().map(|parameter| parameter.ident.clone()).collect();
-    for parameter in parameters {
+    // Beside the user's own bounds, or else clippy finds them in two places.
+    let mut unbounded = Vec::new();
+    for parameter in signature.generics.type_params_mut() {
+        if parameter.bounds.is_empty() {
+            unbounded.push(parameter.ident.clone());
+        } else {
+            parameter.bounds.push(parse_quote!('static));
+        }
+    }
+    for parameter in unbounded {
         signature.generics.make_where_clause().predicates.push(parse_quote!(#parameter: 'static));
     }
     for argument in &mut signature.inputs {

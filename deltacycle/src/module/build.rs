@@ -2,6 +2,7 @@
 //!
 //! If `F` is no `Field`, every such path fails at the same step with the same error, which the compiler prints once.
 
+use super::bundle::Member;
 use super::elaborate::Elaborator;
 use super::field::{Blank, Field};
 use crate::kernel::hierarchy::Name;
@@ -36,5 +37,22 @@ pub trait BuildBlank<F> {
 impl<I, F: Blank> BuildBlank<F> for I {
     fn blank() -> F {
         F::blank()
+    }
+}
+
+/// [`Member`], likewise.
+#[diagnostic::on_unimplemented(
+    message = "`{F}` is neither a port nor a bundle",
+    note = "a bundle holds `Input`s, `Output`s, `Inout`s, other bundles, and arrays, `Vec`s and `Option`s of those"
+)]
+pub trait BuildMember<F> {
+    /// As `Member::join`.
+    #[track_caller]
+    fn join(member: &F, other: &F);
+}
+
+impl<I, F: Member> BuildMember<F> for I {
+    fn join(member: &F, other: &F) {
+        member.join(other);
     }
 }

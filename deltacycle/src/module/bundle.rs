@@ -26,10 +26,6 @@ pub trait Bundle: Member + Handle {
 }
 
 /// What a bundle can hold.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is neither a port nor a bundle",
-    note = "a bundle holds `Input`s, `Output`s, `Inout`s, other bundles, and arrays, `Vec`s and `Option`s of those"
-)]
 pub trait Member: Field {
     /// Connects the two, port by port.
     #[track_caller]

@@ -11,7 +11,7 @@ mod memory;
 mod processes;
 mod traits;
 
-pub use build::{Build, BuildBlank};
+pub use build::{Build, BuildBlank, BuildMember};
 pub use bundle::{Bundle, Flipped, Member, Passive};
 pub use elaborate::Elaborator;
 pub use field::{Blank, Field, blank_option, blank_vec};

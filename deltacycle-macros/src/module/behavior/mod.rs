@@ -1,6 +1,7 @@
 //! `#[module] impl`: processes, tasks and wiring.
 
 mod body;
+mod calls;
 mod check;
 mod expand;
 mod parse;
@@ -30,10 +31,12 @@ pub(super) fn expand(mut item: ItemImpl, errors: &mut Vec<Error>) -> TokenStream
             }
         }
     }
+    calls::refuse_calls_of_processes(&mut item, &methods);
     if let Some((_, name, _)) = &item.trait_ {
         errors.push(Error::new_spanned(name, "`#[module]` goes on the module's own impl, not on that of a trait"));
         return quote!(#item);
     }
+    item.items.retain(|member| validate::not_a_constructor(member).map_err(|error| errors.push(error)).is_ok());
     let behavior = expand::behavior(&item, &methods);
     quote!(#item #behavior)
 }

@@ -1,6 +1,6 @@
 //! Checks that a method's signature and body suit its role.
 
-use syn::{Error, FnArg, ImplItemFn, Result, Signature, Type};
+use syn::{Error, FnArg, ImplItem, ImplItemFn, Result, Signature, Type};
 
 use super::body;
 use super::parse::Role;
@@ -37,6 +37,14 @@ pub(super) fn method(role: &Role, function: &mut ImplItemFn) -> Result<()> {
              or make it an `async fn` that awaits",
         ),
         Role::Task(_) => is_async(&function.sig, "a task is an `async fn`: add `async`"),
+    }
+}
+
+pub(super) fn not_a_constructor(member: &ImplItem) -> Result<()> {
+    let message = "`#[module]` writes `new`, from the `#[param]` and `#[init]` fields: give this function another name";
+    match member {
+        ImplItem::Fn(function) if function.sig.ident == "new" => Err(Error::new(function.sig.ident.span(), message)),
+        _ => Ok(()),
     }
 }
 

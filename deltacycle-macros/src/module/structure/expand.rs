@@ -31,7 +31,7 @@ pub(crate) fn constructor(
         impl #impl_generics #ident #type_generics #where_clause {
             /// Builds it, with every signal at its start value.
             #[must_use]
-            #[allow(dead_code, unused_variables, clippy::too_many_arguments)]
+            #[allow(dead_code, unused_variables, clippy::too_many_arguments, clippy::used_underscore_binding)]
             #vis fn new(#(#arguments),*) -> Self {
                 #body
             }

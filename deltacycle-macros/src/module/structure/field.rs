@@ -108,7 +108,7 @@ impl Field {
         matches!(self.role, Role::Param)
     }
 
-    fn init_type(&self) -> TokenStream {
+    pub(crate) fn init_type(&self) -> TokenStream {
         let (ty, private) = (&self.ty, krate::private(self.ty.span()));
         quote_spanned!(ty.span()=> <#ty as #private::Field>::Init)
     }
