@@ -132,7 +132,7 @@ impl<const N: usize> Unit<N> {
     #[cfg_attr(all(), process(comb))]
     fn double(&self) {
         for lane in 0..N {
-            self.doubled[lane].set(2 * self.total.get());
+            self.doubled[lane].set(self.total.get().wrapping_mul(2));
         }
     }
 
@@ -213,7 +213,15 @@ pub struct Top {
 }
 
 #[module]
-impl Top {}
+impl Top {
+    #[connect]
+    fn wire(&self) {
+        self.unit.clk.tie(false);
+        self.unit.rst_n.tie(true);
+        self.unit.commands.valid.tie(false);
+        self.unit.commands.data.tie(Command::Idle);
+    }
+}
 
 /// A task with every kind of argument.
 ///
@@ -299,9 +307,7 @@ mod tests {
 
     #[sim::test]
     async fn a_test_need_not_await(dut: &Instance<Top>) {
-        let unit = &dut.unit;
-        unit.clk.set(false);
-        assert_eq!(unit.total.get(), 0);
+        assert_eq!(dut.unit.total.get(), 0);
     }
 
     #[sim::test(seeds = 2, shuffle, random_init, toggle_coverage, min_coverage = 0)]
