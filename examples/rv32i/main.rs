@@ -6,7 +6,8 @@
 //! cargo test --example rv32i                      # random programs against an ISA model
 //! ```
 //!
-//! The hardware is in `rtl/`: start at `rtl/core/mod.rs`.
+//! The hardware is in `rtl/`: start at `rtl/core/mod.rs`. In a waveform, follow an instruction by the `pc` and the
+//! `operation` of `id_ex`, `ex_mem` and `mem_wb`, beside `hazards.hazard`.
 
 mod asm;
 mod computer;

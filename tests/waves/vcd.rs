@@ -54,6 +54,39 @@ fn every_kind_of_value_reads_back() {
     "#]].assert_eq(&lines);
 }
 
+#[derive(Clone, Value)]
+struct Stage {
+    pc: Bits<4>,
+    gain: f32,
+    target: Option<u8>,
+    write: Option<(bool, SignedBits<3>)>,
+}
+
+#[test]
+fn an_optional_struct_has_a_variable_for_each_field() {
+    let path = record(Signal::<(Option<Stage>, bool)>::default(), WaveOptions::new(), async |top| {
+        let blank = Stage { pc: bits!(0), gain: 0.0, target: None, write: None };
+        let full = Stage { pc: bits!(5), gain: 0.5, target: Some(9), write: Some((true, signed_bits!(-2))) };
+        for stage in [Some(blank), Some(full), None] {
+            sleep(10).await;
+            top.set((stage, true));
+        }
+    });
+    let mut dump = Dump::open(path.as_ref().unwrap());
+    let lines: String = dump.names().iter().map(|name| format!("{name}  {}\n", dump.changes(name))).collect();
+    expect![[r#"
+        top.0.gain  0:NaN 10:0 20:0.5 30:NaN
+        top.0.is_some  0:0 10:1 30:0
+        top.0.pc  0:xxxx 10:0000 20:0101 30:xxxx
+        top.0.target  0:- 10:None 20:Some(9) 30:-
+        top.0.write.0  0:x 20:1 30:x
+        top.0.write.1  0:xxx 20:110 30:xxx
+        top.0.write.is_some  0:x 10:0 20:1 30:x
+        top.1  0:0 10:1
+    "#]]
+    .assert_eq(&lines);
+}
+
 #[module]
 struct Widths {
     a: Input<Bits<1>>,

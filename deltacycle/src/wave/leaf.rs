@@ -1,6 +1,6 @@
 //! Splits a value into the parts that a waveform shows on separate rows.
 
-use crate::value::{Shape, Unpacker};
+use crate::value::{Shape, Unpacker, Variant};
 
 /// A number, a float or an enum inside a value.
 #[derive(Clone, Debug)]
@@ -10,6 +10,8 @@ pub(crate) struct Leaf<'a> {
     /// The first packed bit.
     pub offset: usize,
     pub shape: &'a Shape,
+    /// The bit that says whether the nearest opened `Option` around it is `Some`.
+    pub guard: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,34 +22,76 @@ pub(crate) enum Step {
 
 /// The leaves of `shape` in packing order. Parts without bits are left out, but a lone `Opaque` is a leaf.
 pub(crate) fn leaves(shape: &Shape) -> Vec<Leaf<'_>> {
-    let mut found = Vec::new();
-    match shape {
-        Shape::Opaque => found.push(Leaf { steps: Vec::new(), offset: 0, shape }),
-        _ => collect(shape, &mut Vec::new(), &mut 0, &mut found),
-    }
-    found
+    Walk::default().finish(shape)
 }
 
-fn collect<'a>(shape: &'a Shape, steps: &mut Vec<Step>, offset: &mut usize, found: &mut Vec<Leaf<'a>>) {
-    let mut descend = |step, part| {
-        steps.push(step);
-        collect(part, steps, offset, found);
-        steps.pop();
-    };
-    match shape {
-        Shape::Array(element, len) => (0..*len).for_each(|index| descend(Step::Index(index), element)),
-        Shape::Struct(fields) => match fields.as_slice() {
-            // A newtype reads as what it wraps.
-            [("0", inner)] => collect(inner, steps, offset, found),
-            _ => fields.iter().for_each(|(name, field)| descend(Step::Field(name), field)),
-        },
-        _ => {
-            let bits = shape.packed_bits();
-            if bits > 0 || matches!(shape, Shape::Enum(..)) {
-                found.push(Leaf { steps: steps.clone(), offset: *offset, shape });
-                *offset += bits;
-            }
+/// As [`leaves`], but an `Option` of a struct is opened into `is_some` and the fields. As one text, a pipeline register
+/// would not fit in its clock cycle in a viewer.
+pub(crate) fn opened_leaves(shape: &Shape) -> Vec<Leaf<'_>> {
+    Walk { opens_options: true, ..Walk::default() }.finish(shape)
+}
+
+#[derive(Default)]
+struct Walk<'a> {
+    opens_options: bool,
+    steps: Vec<Step>,
+    offset: usize,
+    guard: Option<usize>,
+    found: Vec<Leaf<'a>>,
+}
+
+impl<'a> Walk<'a> {
+    fn finish(mut self, shape: &'a Shape) -> Vec<Leaf<'a>> {
+        match shape {
+            Shape::Opaque => self.add(shape),
+            _ => self.visit(shape),
         }
+        self.found
+    }
+
+    fn visit(&mut self, shape: &'a Shape) {
+        if let Some(payload) = optional_struct(shape).filter(|_| self.opens_options) {
+            let (outer, flag) = (self.guard, self.offset);
+            self.descend(Step::Field("is_some"), &Shape::Unsigned(1));
+            self.guard = Some(flag);
+            self.visit(payload);
+            self.guard = outer;
+            return;
+        }
+        match shape {
+            Shape::Array(element, len) => (0..*len).for_each(|index| self.descend(Step::Index(index), element)),
+            Shape::Struct(fields) => match fields.as_slice() {
+                // A newtype reads as what it wraps.
+                [("0", inner)] => self.visit(inner),
+                _ => fields.iter().for_each(|(name, field)| self.descend(Step::Field(name), field)),
+            },
+            _ if shape.packed_bits() > 0 || matches!(shape, Shape::Enum(..)) => self.add(shape),
+            _ => {}
+        }
+    }
+
+    fn descend(&mut self, step: Step, part: &'a Shape) {
+        self.steps.push(step);
+        self.visit(part);
+        self.steps.pop();
+    }
+
+    fn add(&mut self, shape: &'a Shape) {
+        self.found.push(Leaf { steps: self.steps.clone(), offset: self.offset, shape, guard: self.guard });
+        self.offset += shape.packed_bits();
+    }
+}
+
+/// The payload of an `Option` of a struct or a tuple with several fields.
+fn optional_struct(shape: &Shape) -> Option<&Shape> {
+    let Shape::Enum(1, variants) = shape else { return None };
+    let [Variant { name: "None", tag: 0, fields: nothing }, Variant { name: "Some", fields, .. }] = &variants[..]
+    else {
+        return None;
+    };
+    match (&nothing[..], &fields[..]) {
+        ([], [("0", payload @ Shape::Struct(fields))]) if fields.len() > 1 => Some(payload),
+        _ => None,
     }
 }
 

@@ -8,7 +8,7 @@ use vcd::{IdCode, ReferenceIndex, ScopeType, TimescaleUnit, VarType};
 use super::names::Names;
 use crate::kernel::{TimeUnit, Timescale};
 use crate::value::Shape;
-use crate::wave::leaf::{Step, leaves};
+use crate::wave::leaf::{Step, opened_leaves};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScopeId(usize);
@@ -104,7 +104,7 @@ impl Header {
     fn add_wires(&mut self, scope: ScopeId, name: &str, var: VarId) -> u64 {
         let Var { shape, first_code } = &self.vars[var.0 as usize];
         let (shape, first_code) = (Arc::clone(shape), *first_code);
-        let leaves = leaves(&shape);
+        let leaves = opened_leaves(&shape);
         // The struct scopes around the previous leaf, which the next one may share.
         let mut open: Vec<(String, ScopeId)> = Vec::new();
         for (leaf, code) in leaves.iter().zip(first_code..) {

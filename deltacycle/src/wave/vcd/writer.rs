@@ -9,7 +9,7 @@ use super::output::{Code, Output};
 use crate::kernel::{Error, ErrorKind, Timescale};
 use crate::value::Shape;
 use crate::wave::format::Formatted;
-use crate::wave::leaf::{bits_at, differ, leaves, logic_digit};
+use crate::wave::leaf::{bits_at, differ, logic_digit, opened_leaves};
 
 /// An open VCD file. Dropping it writes what is buffered, but only [`flush`](Self::flush) reports a failure.
 pub(crate) struct VcdWriter<W: Write> {
@@ -34,6 +34,8 @@ struct Part {
     offset: usize,
     bits: usize,
     shape: Shape,
+    /// The part has a value only while this bit is set.
+    guard: Option<usize>,
 }
 
 impl<W: Write> VcdWriter<W> {
@@ -110,7 +112,7 @@ impl<W: Write> VcdWriter<W> {
     fn compound(&mut self, var: VarId, words: &[u64]) {
         let Slot::Compound { parts, last } = &mut self.slots[var.0 as usize] else { return };
         for part in parts.iter() {
-            if last.as_ref().is_none_or(|last| differ(last, words, part.offset, part.bits)) {
+            if last.as_ref().is_none_or(|last| part.differs(last, words)) {
                 part.write(&mut self.output, words, &mut self.scratch);
             }
         }
@@ -124,7 +126,7 @@ impl<W: Write> VcdWriter<W> {
 impl Slot {
     fn new(var: &Var) -> Self {
         let code = Code::new(var.first_code);
-        let leaves = leaves(&var.shape);
+        let leaves = opened_leaves(&var.shape);
         match leaves.as_slice() {
             [only] if matches!(only.shape, Shape::Unsigned(1) | Shape::Signed(1)) => Self::Bit { code, last: None },
             [only] if matches!(only.shape, Shape::Unsigned(..=64) | Shape::Signed(..=64)) => {
@@ -137,6 +139,7 @@ impl Slot {
                     offset: leaf.offset,
                     bits: leaf.shape.packed_bits(),
                     shape: leaf.shape.clone(),
+                    guard: leaf.guard,
                 });
                 Self::Compound { parts: parts.collect(), last: None }
             }
@@ -145,7 +148,25 @@ impl Slot {
 }
 
 impl Part {
+    fn differs(&self, a: &[u64], b: &[u64]) -> bool {
+        differ(a, b, self.offset, self.bits) || self.guard.is_some_and(|guard| differ(a, b, guard, 1))
+    }
+
+    fn write_absent(&self, output: &mut Output<impl Write>) {
+        let value = match self.shape {
+            Shape::Unsigned(1) | Shape::Signed(1) | Shape::Logic(1) => return output.scalar(b'x', self.code),
+            Shape::Unsigned(_) | Shape::Signed(_) | Shape::Logic(_) => "bx",
+            Shape::Float32 | Shape::Float64 => "rNaN",
+            _ => "s-",
+        };
+        _ = output.write_all(value.as_bytes());
+        output.end_change(self.code);
+    }
+
     fn write(&self, output: &mut Output<impl Write>, words: &[u64], scratch: &mut String) {
+        if self.guard.is_some_and(|guard| bits_at(words, guard, 1) == 0) {
+            return self.write_absent(output);
+        }
         let Self { code, offset, ref shape, .. } = *self;
         let formatted = Formatted { shape, words, offset };
         match *shape {
