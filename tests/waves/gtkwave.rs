@@ -16,9 +16,11 @@ fn assert_converts(vcd: &Path, except: &str) {
     let output = Command::new("vcd2fst").args([vcd, &fst]).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     let (mut ours, mut theirs) = (Dump::open(vcd), Dump::open(fst));
-    assert_eq!(ours.names(), theirs.names());
-    for name in ours.names().iter().filter(|name| *name != except) {
-        assert_eq!(ours.changes(name), theirs.changes(name), "{name}");
+    // An FST gives reals and texts no width in bits, so wellen leaves an element's range in its name.
+    let without_range = |name: &String| name.replace("][63:0]", "]").replace("][0:0]", "]");
+    assert_eq!(ours.names(), theirs.names().iter().map(without_range).collect::<Vec<_>>());
+    for (name, converted) in ours.names().iter().zip(theirs.names()).filter(|(name, _)| *name != except) {
+        assert_eq!(ours.changes(name), theirs.changes(&converted), "{name}");
     }
 }
 
@@ -87,10 +89,47 @@ fn the_save_file_shows_the_signals_with_the_marker_on_the_failure() {
         wide[99:0] 8000000000000000000000005
         signed -2
         0[0] 0
+        1[0][0] 0
+        2[0] 0
+        3[0] Idle
         real 1.5
         pin z
         bus[3:0] 10xz
         note "a $end\nb"
     "#]]
     .assert_eq(&(opened(&chain) + &opened(&zoo)));
+}
+
+#[module]
+struct Tables {
+    tags: Input<[Option<u8>; 2]>,
+    gains: Input<[f64; 2]>,
+    entry: Input<Option<(u8, f32, Option<bool>)>>,
+}
+
+#[module]
+impl Tables {}
+
+#[test]
+#[ignore = "needs GTKWave and Xvfb"]
+fn elements_of_any_type_and_fields_of_none_have_rows_of_their_own() {
+    let report = failure("demo::viewed_tables", async |dut: &Instance<Tables>| {
+        dut.tags.set([None, Some(3)]);
+        dut.gains.set([0.5, 1.5]);
+        sleep(10).await;
+        panic!("enough");
+    });
+    expect![[r#"
+        marker at 10
+        Ports
+        tags[0] None
+        tags[1] Some(3)
+        gains[0] 0.5
+        gains[1] 1.5
+        is_some 0
+        0[7:0] XXX
+        entry.1 nan
+        entry.2 -
+    "#]]
+    .assert_eq(&opened(&report));
 }

@@ -137,7 +137,8 @@ impl Header {
             let name = scope.names.claim(&name);
             scope.wires.push(Wire {
                 kind,
-                width: width as u32,
+                // An element needs a range, and a range must agree with the width.
+                width: (width as u32).max(name.ends_with(']').into()),
                 four_state: matches!(leaf.shape, Shape::Logic(_)),
                 code,
                 name,
@@ -198,10 +199,11 @@ impl Scope {
 }
 
 impl Wire {
-    /// Without a range of its own, readers would take `valid[3]` for bit 3 of a vector `valid`.
+    /// Without a range of its own, readers would take `valid[3]` for bit 3 of a vector `valid`. That goes for texts
+    /// and reals too: GTKWave would give all the elements of an array one name.
     pub fn range(&self) -> Option<ReferenceIndex> {
         let has_bits = matches!(self.kind, VarType::Wire | VarType::Integer);
-        (has_bits && (self.width > 1 || self.name.ends_with(']')))
+        ((has_bits && self.width > 1) || self.name.ends_with(']'))
             .then(|| ReferenceIndex::Range(self.width.cast_signed() - 1, 0))
     }
 }

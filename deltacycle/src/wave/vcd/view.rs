@@ -54,12 +54,12 @@ impl View<'_> {
                     (VarType::Wire, _) => "22",
                     _ => "20",
                 };
-                // GTKWave drops an integer's range from its name.
-                let range = wire
-                    .range()
-                    .filter(|_| wire.kind != VarType::Integer)
-                    .map(|range| range.to_string())
-                    .unwrap_or_default();
+                // GTKWave keeps only a wire's range in its name, and shortens that of one bit.
+                let range = match wire.range().filter(|_| wire.kind == VarType::Wire) {
+                    Some(_) if wire.width == 1 => "[0]".into(),
+                    Some(range) => range.to_string(),
+                    None => String::new(),
+                };
                 lines.push(format!("@{flags}\n{path}{range}"));
             }
         }
