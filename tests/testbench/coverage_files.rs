@@ -3,6 +3,7 @@
 use std::fs;
 
 use deltacycle::Coverage;
+use deltacycle::prelude::*;
 use expect_test::expect;
 
 use super::support::message;
@@ -48,6 +49,15 @@ fn a_saved_file_loads_as_it_was_even_after_an_editor_on_windows() {
     let text = fs::read_to_string(&file).unwrap();
     assert_eq!(load_text(&text).unwrap(), coverage);
     assert_eq!(load_text(&format!("\u{feff}{}", text.replace('\n', "\r\n"))).unwrap(), coverage);
+}
+
+#[deltacycle::test]
+async fn any_name_survives_saving() {
+    let name: String = ('\0'..='\u{ff}').chain(['\u{2028}', '🦀']).collect();
+    CoverPoint::new(&name, Bins::new().value(&name, 1).value("\\", 2)).sample(1);
+    let (coverage, file) = (Coverage::current(), tempfile::NamedTempFile::new().unwrap());
+    coverage.save(&file).unwrap();
+    assert_eq!(Coverage::load(&file).unwrap(), coverage);
 }
 
 #[test]

@@ -1,18 +1,16 @@
 //! Coverage as JSON files. `docs/coverage.md` describes the format.
 
-use std::path::{Path, PathBuf};
-use std::{fs, io};
-
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 
 use super::results::{Coverage, CoverageKind};
 use crate::kernel::{Error, ErrorKind};
 
-const FORMAT: &str = "deltacycle-coverage";
-const VERSION: u64 = 1;
-const KINDS: [CoverageKind; 3] = [CoverageKind::Point, CoverageKind::Property, CoverageKind::Toggle];
+pub(super) const FORMAT: &str = "deltacycle-coverage";
+pub(super) const VERSION: u64 = 1;
 
-fn kind_name(kind: CoverageKind) -> &'static str {
+pub(super) fn kind_name(kind: CoverageKind) -> &'static str {
     match kind {
         CoverageKind::Point => "point",
         CoverageKind::Property => "property",
@@ -21,18 +19,15 @@ fn kind_name(kind: CoverageKind) -> &'static str {
 }
 
 impl Coverage {
-    /// Writes a JSON file, which every later release can [`load`](Self::load). Equal coverage gives equal bytes.
+    /// Writes a JSON file, which every later release can load. Equal coverage gives equal bytes.
     ///
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let point = |((kind, name), bins): (&(CoverageKind, String), _)| {
-            format!(
-                "\n    {{\"kind\": \"{}\", \"name\": {}, \"bins\": {}}}",
-                kind_name(*kind),
-                json!(name),
-                json!(bins)
-            )
+        let point = |((kind, name), bins): (&(CoverageKind, String), &BTreeMap<String, u64>)| {
+            let bins: Vec<String> = bins.iter().map(|(bin, hits)| format!("{}:{hits}", quoted(bin))).collect();
+            let (kind, name, bins) = (kind_name(*kind), quoted(name), bins.join(","));
+            format!("\n    {{\"kind\": \"{kind}\", \"name\": {name}, \"bins\": {{{bins}}}}}")
         };
         let (runs, points) = (self.runs, self.points.iter().map(point).collect::<Vec<_>>().join(","));
         let text = format!(
@@ -41,79 +36,19 @@ impl Coverage {
         let path = path.as_ref();
         fs::write(path, text).map_err(|cause| refusal(path, format!("cannot be written: {cause}")))
     }
-
-    /// Reads a file, or merges all the `.json` files in a directory and below it.
-    ///
-    /// # Errors
-    /// Names the file that is unreadable, damaged, not coverage or from a newer release, or the directory that has none.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        if !path.is_dir() {
-            return read(path);
-        }
-        let mut files = Vec::new();
-        find_files(path, &mut files).map_err(|cause| refusal(path, format!("cannot be listed: {cause}")))?;
-        if files.is_empty() {
-            let fix = "run tests that cover something with DELTACYCLE_COVERAGE set to this directory's absolute path";
-            return Err(refusal(path, "holds no `.json` file".into()).fix(fix));
-        }
-        files.sort();
-        let mut total = Self::default();
-        for file in files {
-            total.merge(&read(&file)?);
-        }
-        Ok(total)
-    }
 }
 
-fn find_files(directory: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(directory)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            find_files(&entry.path(), files)?;
-        } else if entry.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            files.push(entry.path());
-        }
-    }
-    Ok(())
+/// As a JSON string.
+fn quoted(text: &str) -> String {
+    let escape = |c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        ..' ' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
-fn refusal(path: &Path, why: String) -> Error {
+pub(super) fn refusal(path: &Path, why: String) -> Error {
     let noun = if path.is_dir() { "directory" } else { "file" };
     Error::new(ErrorKind::Coverage, format!("coverage {noun} `{}` {why}", path.display()))
-}
-
-fn read(path: &Path) -> Result<Coverage, Error> {
-    let damaged = |why| refusal(path, format!("is damaged: {why}")).fix("delete it, and run its test again");
-    let text = fs::read_to_string(path).map_err(|cause| refusal(path, format!("cannot be read: {cause}")))?;
-    let file: Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| damaged(cause.to_string()))?;
-    if file["format"] != FORMAT {
-        let why = format!("is not deltacycle's: it lacks `\"format\": \"{FORMAT}\"`");
-        return Err(refusal(path, why).fix("keep other JSON files out of the coverage directory"));
-    }
-    match file["version"].as_u64() {
-        Some(VERSION) => parse(&file).map_err(damaged),
-        Some(version) if version > VERSION => {
-            let why = format!("has version {version}, and this release reads up to version {VERSION}");
-            Err(refusal(path, why).fix("upgrade deltacycle"))
-        }
-        _ => Err(damaged("`version` is not a whole number from 1".into())),
-    }
-}
-
-fn parse(file: &Value) -> Result<Coverage, String> {
-    let runs = file["runs"].as_u64().ok_or("`runs` is not a count")?;
-    let mut coverage = Coverage { runs, ..Coverage::default() };
-    for (number, point) in (1..).zip(file["points"].as_array().ok_or("`points` is not a list")?) {
-        let name = point["name"].as_str().ok_or_else(|| format!("point {number} has no `name`"))?;
-        let kind = KINDS.into_iter().find(|&kind| point["kind"] == kind_name(kind));
-        let kind = kind.ok_or_else(|| format!("point {name:?} has the unknown `kind` {}", point["kind"]))?;
-        let bins = point["bins"].as_object().filter(|bins| !bins.is_empty());
-        let bins = bins.ok_or_else(|| format!("point {name:?} has no `bins`"))?.iter().map(|(bin, hits)| {
-            Ok((bin, hits.as_u64().ok_or_else(|| format!("bin {bin:?} of {name:?} has {hits} in place of a count"))?))
-        });
-        coverage.add(kind, name, bins.collect::<Result<Vec<_>, String>>()?.into_iter());
-    }
-    Ok(coverage)
 }

@@ -3,6 +3,8 @@
 mod bins;
 mod counters;
 mod file;
+#[cfg(feature = "read-coverage")]
+mod load;
 mod point;
 mod report;
 mod results;
