@@ -261,12 +261,6 @@ impl Net {
         self.existing_cold()?.store.as_deref()
     }
 
-    #[inline]
-    pub(crate) fn store_as<S: Store>(&self) -> &S {
-        let store = self.store().and_then(|store| (store as &dyn Any).downcast_ref());
-        store.expect("a net keeps the store that its handle made")
-    }
-
     /// Packs the present value into zeroed words.
     pub(crate) fn pack(&self, words: &mut [u64]) {
         match (self.store(), words.first_mut()) {
