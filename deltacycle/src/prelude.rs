@@ -1,11 +1,11 @@
 //! What nearly every model and testbench needs: `use deltacycle::prelude::*;`.
 
 pub use crate::value::{Bits, Logic, LogicVec, Opaque, SignedBits, Value, bits, cat, signed_bits};
-pub use crate::{Bins, CoverPoint, ReadyValid, Scoreboard, at_end, rng};
-pub use crate::{Bundle, Flipped, Inout, Memory, Passive, bundle};
 pub use crate::{
     Aggregate, Container, CreditPool, Event, Lock, Queue, Semaphore, TaskGroup, Winner, all_of, any_of, timeout,
 };
+pub use crate::{Bins, CoverPoint, ReadyValid, Scoreboard, at_end, rng};
+pub use crate::{Bundle, Flipped, Inout, Memory, Passive, bundle};
 pub use crate::{Clock, Input, Instance, Output, Signal, Variable};
 pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::hint::select_unpredictable;
 
 use super::net::{Net, Side, flag};
+use super::observer::Unreported;
 
 pub(crate) struct Dirty {
     /// One bit per rank.
@@ -127,19 +128,30 @@ impl Woken {
         dirty.mark(self.word as u32, std::mem::take(&mut self.mask));
     }
 
-    /// Publishes side `from` of a net, unless it has flags. Returns whether it did.
+    /// Publishes side `from` of a net, unless it has flags other than `TRACED`. Returns whether it did.
     #[inline(always)]
-    pub(super) fn try_publish(&mut self, dirty: &Dirty, net: &Net, from: Side, stamp: u64) -> bool {
+    pub(super) fn try_publish(
+        &mut self,
+        dirty: &Dirty,
+        unreported: &Unreported,
+        net: &Net,
+        from: Side,
+        stamp: u64,
+    ) -> bool {
         if net.route() != self.word {
             cold();
-            if net.flags() != 0 {
+            if net.has(!flag::TRACED) {
                 return false;
+            } else if net.has(flag::TRACED) {
+                unreported.note(net, net.sides_differ());
+            }
+            if u64::from(net.fan_word()) == self.word {
             } else if net.fan_mask.get() == 0 {
                 // With no readers it may as well follow its neighbours, and spare the next visit this detour.
                 net.set_fan_word(self.word as u32);
             } else {
                 self.flush(dirty);
-                self.word = net.route();
+                self.word = net.fan_word().into();
             }
         }
         self.mask = publish_plain(net, from, stamp, self.mask);

@@ -55,11 +55,9 @@ pub(crate) mod flag {
     pub(crate) const TOUCHED: u32 = 1 << 6;
     /// A task made that change, so waiting tasks have been checked already.
     pub(crate) const BY_TASK: u32 = 1 << 7;
-    /// It is in the list of changes that observers have not seen.
-    pub(crate) const UNREPORTED: u32 = 1 << 8;
-    pub(crate) const FORCED: u32 = 1 << 9;
+    pub(crate) const FORCED: u32 = 1 << 8;
     /// Some process or wait has cared for more than its rising edges.
-    pub(crate) const NOT_ONLY_RISE: u32 = 1 << 10;
+    pub(crate) const NOT_ONLY_RISE: u32 = 1 << 9;
 
     pub(crate) const WATCHED: u32 = RISE | MORE_EDGES | WAITERS;
 }
@@ -223,6 +221,12 @@ impl Net {
     #[inline(always)]
     pub(super) fn flags(&self) -> u32 {
         (self.route.get() >> 32) as u32
+    }
+
+    /// Whether a write to either side is yet to be published.
+    #[inline(always)]
+    pub(super) fn sides_differ(&self) -> bool {
+        self.words[0].get() != self.words[1].get()
     }
 
     /// After a write to `side` of the store: makes the tokens differ exactly if the sides do.

@@ -1,6 +1,6 @@
 //! The hook through which waveforms and coverage see a run.
 
-use std::rc::Rc;
+use std::cell::{RefCell, RefMut};
 
 use super::error::Error;
 use super::hierarchy::Hierarchy;
@@ -19,8 +19,9 @@ pub(crate) enum Phase {
 pub(crate) struct Moment<'a> {
     pub(crate) time: u64,
     pub(crate) phase: Phase,
-    /// The nets flagged `TRACED` that were written with a new value since the last call. Some may have changed back.
-    pub(crate) changed: &'a [Rc<Net>],
+    /// The ids of the nets flagged `TRACED` that were written with a new value since the last call. Some may be
+    /// listed twice, or have changed back.
+    pub(crate) changed: &'a [u32],
     pub(crate) hierarchy: &'a Hierarchy,
 }
 
@@ -36,4 +37,34 @@ pub(crate) trait Observer {
     fn pause(&mut self, _done: bool) -> Result<(), Error> {
         Ok(())
     }
+}
+
+/// What the next moment's `changed` will be.
+#[derive(Default)]
+pub(super) struct Unreported(RefCell<Vec<u32>>);
+
+impl Unreported {
+    /// Lists `net` if it has `changed`, without branching on that.
+    #[inline(always)]
+    pub(super) fn note(&self, net: &Net, changed: bool) {
+        let ids = &mut *self.0.borrow_mut();
+        if ids.len() == ids.capacity() {
+            make_room(ids);
+        }
+        let kept = ids.len() + usize::from(changed);
+        ids.push(net.id.get());
+        ids.truncate(kept);
+    }
+
+    pub(super) fn ids(&self) -> RefMut<'_, Vec<u32>> {
+        self.0.borrow_mut()
+    }
+}
+
+/// Drops repeats first, so that the list is bounded by the design's size however long a slot goes on.
+#[cold]
+fn make_room(ids: &mut Vec<u32>) {
+    let mut seen = rustc_hash::FxHashSet::default();
+    ids.retain(|&id| seen.insert(id));
+    ids.reserve(ids.len() + 64);
 }

@@ -17,7 +17,7 @@ pub(crate) fn publish_task_write(net: &Rc<Net>) {
     if net.has(flag::WAITERS | flag::STORE | flag::TRACED | flag::TOUCHED) {
         return publish_unusual_task_write(net);
     }
-    if net.word(Side::Next).get() == net.present() {
+    if !net.sides_differ() {
         return;
     }
     match context::peek(|core| core.try_plain_task_write(net)) {
@@ -44,7 +44,7 @@ impl Core {
     /// Publishes side `from` of any net, and returns whether it changed. `watch` treats the net as watched.
     #[inline]
     pub(super) fn publish(&self, dirty: &Dirty, net: &Rc<Net>, from: Side, watch: bool) -> bool {
-        let changed = net.word(from).get() != net.word(from.other()).get();
+        let changed = net.sides_differ();
         if changed {
             self.publish_change(dirty, net, from, watch);
         }
@@ -70,9 +70,8 @@ impl Core {
     #[inline(always)]
     fn list_change(&self, net: &Rc<Net>, old: u64, watch: bool) -> bool {
         net.lower(flag::BY_TASK);
-        if net.flags() & (flag::TRACED | flag::UNREPORTED) == flag::TRACED {
-            net.raise(flag::UNREPORTED);
-            self.unreported.borrow_mut().push(net.clone());
+        if net.has(flag::TRACED) {
+            self.unreported.note(net, true);
         }
         let is_first = (watch || net.has(flag::WATCHED)) && !net.has(flag::TOUCHED);
         if is_first {

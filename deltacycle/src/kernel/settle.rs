@@ -80,7 +80,7 @@ impl Core {
             domain.for_each_register(
                 #[inline(always)]
                 |net| {
-                    if !woken.try_publish(dirty, net, Side::Next, stamp) {
+                    if !woken.try_publish(dirty, &self.unreported, net, Side::Next, stamp) {
                         self.publish(dirty, net, Side::Next, false);
                     }
                 },

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use super::actor::Actor;
 use super::context::{self, raise};
 use super::error::{Error, ErrorKind};
-use super::net::flag;
 use super::observer::{Moment, Phase};
 use super::outcome::KernelState;
 use super::state::Core;
@@ -133,10 +132,10 @@ impl Core {
     #[inline(never)]
     fn try_report(&self, phase: Phase) -> Result<(), Error> {
         Actor::KERNEL.make_current();
-        let (mut changed, hierarchy) = (self.unreported.borrow_mut(), self.hierarchy.borrow());
+        let (mut changed, hierarchy) = (self.unreported.ids(), self.hierarchy.borrow());
         let moment = Moment { time: self.now.get(), phase, changed: &changed, hierarchy: &hierarchy };
         let result = self.tell_observers(|observer| observer.observe(&moment));
-        changed.drain(..).for_each(|net| net.lower(flag::UNREPORTED));
+        changed.clear();
         result
     }
 

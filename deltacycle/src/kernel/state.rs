@@ -13,7 +13,7 @@ use super::design::{Design, Draft};
 use super::error::Error;
 use super::hierarchy::Hierarchy;
 use super::net::{NEVER, Net};
-use super::observer::Observer;
+use super::observer::{Observer, Unreported};
 use super::outcome::KernelState;
 use super::timers::Timers;
 use super::timescale::Timescale;
@@ -89,7 +89,7 @@ pub(crate) struct Core {
     pub(crate) observers: RefCell<Vec<Box<dyn Observer>>>,
     pub(super) observed: Cell<bool>,
     pub(super) deltas_observed: Cell<bool>,
-    pub(super) unreported: RefCell<Vec<Rc<Net>>>,
+    pub(super) unreported: Unreported,
 
     pub(super) alarms: RefCell<Alarms<Self>>,
     pub(super) timers: Timers,
@@ -134,7 +134,7 @@ impl Core {
             observers: RefCell::default(),
             observed: Cell::new(false),
             deltas_observed: Cell::new(false),
-            unreported: RefCell::default(),
+            unreported: Unreported::default(),
             alarms: RefCell::default(),
             timers: Timers::default(),
             queue: Rc::new(RunQueue::new(id)),

@@ -4,7 +4,7 @@ use super::actor::Actor;
 use super::comb::CombSet;
 use super::context::raise;
 use super::dirty::{Woken, cold, publish_plain};
-use super::net::Side;
+use super::net::{Side, flag};
 use super::state::Core;
 
 /// Passes over the dirty processes that feedback may take, beyond one for each edge that points backwards.
@@ -94,7 +94,11 @@ impl Core {
             for net in process.outputs.borrow_mut().iter() {
                 if !EARLY && net.route() == word as u64 {
                     woken = publish_plain(net, Side::Present, stamp, woken);
-                } else if EARLY || !elsewhere.try_publish(dirty, net, Side::Present, stamp) {
+                } else if !EARLY && net.flags() == flag::TRACED && net.fan_word() as usize == word {
+                    cold();
+                    self.unreported.note(net, net.sides_differ());
+                    woken = publish_plain(net, Side::Present, stamp, woken);
+                } else if EARLY || !elsewhere.try_publish(dirty, &self.unreported, net, Side::Present, stamp) {
                     cold();
                     self.publish(dirty, net, Side::Present, EARLY);
                     woken |= here.take();

@@ -1,7 +1,7 @@
 //! Modules, their fields, and how a tree of them becomes a design in a kernel.
 
-mod build;
 mod aggregate;
+mod build;
 mod bundle;
 mod elaborate;
 mod field;

@@ -156,7 +156,7 @@ impl<S: Sink + 'static> Recorder<S> {
     fn record(&mut self, moment: &Moment<'_>) -> Result<(), Error> {
         let mut due = std::mem::take(&mut self.held);
         let channel_of = &self.selection.channel_of;
-        let changed = moment.changed.iter().filter_map(|net| channel_of.get(net.id.get() as usize));
+        let changed = moment.changed.iter().filter_map(|&id| channel_of.get(id as usize));
         due.extend(changed.filter(|&&channel| channel != NONE));
         if !due.is_empty() && (moment.phase == Phase::SlotEnd || self.options.spread_deltas) {
             self.advance(moment.time)?;

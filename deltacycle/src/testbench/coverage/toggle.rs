@@ -28,8 +28,8 @@ struct Toggles {
     core: Weak<Core>,
     /// By net id, once the design is complete.
     nets: Option<Vec<Watched>>,
-    /// The nets that changed in this slot.
-    pending: Vec<Rc<Net>>,
+    /// The ids of the nets that changed in this slot.
+    pending: Vec<u32>,
     scratch: Vec<u64>,
 }
 
@@ -63,13 +63,14 @@ impl Observer for Toggles {
             moment.hierarchy.best_declaration.iter().map(watch).collect()
         });
         // Another observer may ask for delta cycles, whose glitches are no toggles.
-        self.pending.extend(moment.changed.iter().cloned());
+        self.pending.extend(moment.changed);
         if moment.phase == Phase::SlotEnd {
-            for net in self.pending.drain(..) {
-                if let Some(watched) = nets.get_mut(net.id.get() as usize).filter(|watched| !watched.parts.is_empty()) {
+            for id in self.pending.drain(..) {
+                if let Some(watched) = nets.get_mut(id as usize).filter(|watched| !watched.parts.is_empty()) {
                     self.scratch.clear();
                     self.scratch.resize(watched.words.len(), 0);
-                    net.pack(&mut self.scratch);
+                    let declaration = moment.hierarchy.best_declaration[id as usize];
+                    moment.hierarchy.declarations[declaration as usize].net().pack(&mut self.scratch);
                     watched.parts.iter().for_each(|part| part.count(&watched.words, &self.scratch));
                     watched.words.copy_from_slice(&self.scratch);
                 }

@@ -23,7 +23,7 @@ struct Changed(Rc<RefCell<Vec<u32>>>);
 
 impl Observer for Changed {
     fn observe(&mut self, moment: &Moment<'_>) -> Result<(), Error> {
-        self.0.borrow_mut().extend(moment.changed.iter().map(|net| net.id.get()));
+        self.0.borrow_mut().extend(moment.changed);
         Ok(())
     }
 }

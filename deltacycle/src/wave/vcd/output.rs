@@ -95,16 +95,18 @@ impl<W: Write> Output<W> {
         self.len += 1 + code.len();
     }
 
-    /// A whole change of a two-state vector. Readers restore the leading zeros.
+    /// A whole change of a two-state bit or vector, with no branch on which: the two come in no order that a CPU
+    /// could learn. Readers restore the leading zeros.
     #[inline(always)]
-    pub fn vector(&mut self, value: u64, code: Code) {
-        let count = (value | 1).ilog2() as usize + 1;
+    pub fn number(&mut self, value: u64, is_vector: bool, code: Code) {
+        let (count, gap) = ((value | 1).ilog2() as usize + 1, usize::from(is_vector));
         let room = self.room();
         room[0] = b'b';
-        put_digits(&mut room[1..65], value, count);
-        room[1 + count] = b' ';
-        room[2 + count..10 + count].copy_from_slice(&code.0);
-        self.len += 2 + count + code.len();
+        put_digits(&mut room[gap..gap + 64], value, count);
+        room[gap + count] = b' ';
+        let end = 2 * gap + count;
+        room[end..end + 8].copy_from_slice(&code.0);
+        self.len += end + code.len();
     }
 
     /// The low `count` bits of `value`, from 1 to 64 of them.
@@ -134,14 +136,12 @@ impl<W: Write> Output<W> {
 
 #[inline(always)]
 fn put_digits(room: &mut [u8], value: u64, count: usize) {
-    let bytes = (value << (64 - count)).to_be_bytes();
-    let mut put = |at: usize| room[8 * at..8 * at + 8].copy_from_slice(&DIGITS[usize::from(bytes[at])]);
-    put(0);
-    if count > 8 {
-        (1..4).for_each(&mut put);
-        if count > 32 {
-            (4..8).for_each(&mut put);
-        }
+    let aligned = value << (64 - count);
+    let mut put =
+        |at: usize| room[8 * at..8 * at + 8].copy_from_slice(&DIGITS[(aligned >> (56 - 8 * at)) as usize % 256]);
+    (0..4).for_each(&mut put);
+    if count > 32 {
+        (4..8).for_each(&mut put);
     }
 }
 

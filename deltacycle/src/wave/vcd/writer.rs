@@ -21,9 +21,9 @@ pub(crate) struct VcdWriter<W: Write> {
 
 /// A variable and the value last written for it, if any.
 #[derive(Debug)]
+#[repr(u8)]
 enum Slot {
-    Bit { code: Code, last: Option<u64> },
-    Word { code: Code, last: Option<u64> },
+    Word { code: Code, is_vector: bool, last: Option<u64> },
     Text { code: Code, last: Option<String> },
     Compound { parts: Box<[Part]>, last: Option<Box<[u64]>> },
 }
@@ -62,17 +62,12 @@ impl<W: Write> VcdWriter<W> {
     }
 
     /// Gives a variable of at most 64 packed bits its value. Unused high bits must be zero.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, var: VarId, word: u64) {
         match &mut self.slots[var.0 as usize] {
-            Slot::Bit { code, last } => {
+            Slot::Word { code, is_vector, last } => {
                 if last.replace(word) != Some(word) {
-                    self.output.scalar(b'0' | word as u8, *code);
-                }
-            }
-            Slot::Word { code, last } => {
-                if last.replace(word) != Some(word) {
-                    self.output.vector(word, *code);
+                    self.output.number(word, *is_vector, *code);
                 }
             }
             _ => self.compound(var, &[word]),
@@ -128,9 +123,8 @@ impl Slot {
         let code = Code::new(var.first_code);
         let leaves = opened_leaves(&var.shape);
         match leaves.as_slice() {
-            [only] if matches!(only.shape, Shape::Unsigned(1) | Shape::Signed(1)) => Self::Bit { code, last: None },
             [only] if matches!(only.shape, Shape::Unsigned(..=64) | Shape::Signed(..=64)) => {
-                Self::Word { code, last: None }
+                Self::Word { code, is_vector: only.shape.packed_bits() > 1, last: None }
             }
             [only] if *only.shape == Shape::Opaque => Self::Text { code, last: None },
             _ => {
@@ -170,9 +164,8 @@ impl Part {
         let Self { code, offset, ref shape, .. } = *self;
         let formatted = Formatted { shape, words, offset };
         match *shape {
-            Shape::Unsigned(1) | Shape::Signed(1) => output.scalar(b'0' | bits_at(words, offset, 1) as u8, code),
             Shape::Unsigned(bits @ ..=64) | Shape::Signed(bits @ ..=64) => {
-                output.vector(bits_at(words, offset, bits), code);
+                output.number(bits_at(words, offset, bits), bits > 1, code);
             }
             Shape::Unsigned(bits) | Shape::Signed(bits) => {
                 output.byte(b'b');
