@@ -2,48 +2,27 @@
 //!
 //! The comparison with `sc_fifo` needs SystemC and a C++ compiler, and the memory figures need Linux.
 
+mod support;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use deltacycle::prelude::*;
+use support::{peak_memory, run_chosen, timed};
 
-const BENCHMARKS: [(&str, fn()); 5] = [
-    ("handoff", handoff),
-    ("sleepers", || sleepers("async blocks", |ticks| spawn(async move { sleep(ticks).await }))),
-    ("sleepers_named", || sleepers("#[task] functions", |ticks| spawn(nap(ticks)))),
-    ("churn", churn),
-    ("interrupt", interrupt),
-];
-
-/// With no name given, each runs in a process of its own, so that its peak memory is its own.
 fn main() {
-    let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let names = BENCHMARKS.map(|(name, _)| name);
-    assert!(wanted.as_deref().is_none_or(|wanted| names.contains(&wanted)), "the benchmarks are {names:?}");
-    for (name, benchmark) in BENCHMARKS {
-        match &wanted {
-            Some(wanted) if wanted == name => benchmark(),
-            Some(_) => {}
-            None => assert!(Command::new(std::env::current_exe().unwrap()).arg(name).status().unwrap().success()),
-        }
-    }
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let (start, result) = (Instant::now(), work());
-    (start.elapsed(), result)
+    run_chosen(&[
+        ("handoff", handoff),
+        ("sleepers", || sleepers("async blocks", |ticks| spawn(async move { sleep(ticks).await }))),
+        ("sleepers_named", || sleepers("#[task] functions", |ticks| spawn(nap(ticks)))),
+        ("churn", churn),
+        ("interrupt", interrupt),
+    ]);
 }
 
 fn nanoseconds_each(time: Duration, count: u64) -> f64 {
     time.as_secs_f64() * 1e9 / count as f64
-}
-
-fn peak_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kibibytes =
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
-    kibibytes.map_or("unknown".into(), |kibibytes: f64| format!("{:.1} MB", kibibytes * 1024.0 / 1e6))
 }
 
 /// `None` if it cannot be built, which the script explains.

@@ -126,8 +126,9 @@ impl Timers {
     #[cold]
     fn sweep(&self, keep: fn(&Wait) -> bool) {
         self.far.borrow_mut().retain(|_, wait| keep(wait));
-        let occupied = (0..BUCKETS).filter(|index| self.occupied[index / 64].get() >> (index % 64) & 1 == 1);
-        let near: usize = occupied.map(|index| self.filter_bucket(index, keep)).sum();
+        let words = (0..64).filter(|&word| self.occupied[word].get() != 0);
+        let near: usize =
+            words.flat_map(|word| word * 64..(word + 1) * 64).map(|index| self.filter_bucket(index, keep)).sum();
         self.headroom.set(BUCKETS + near + self.far.borrow().len());
     }
 
