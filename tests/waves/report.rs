@@ -41,16 +41,23 @@ fn an_assertion_shows_its_line_its_signals_and_their_causes() {
           carry           ________________________________________________________________________________/‾‾‾
           stage[0].full   ________________/‾‾‾‾‾‾‾\_______________________/‾‾‾‾‾‾‾\_______________________/‾‾‾
           stage[0].count  1       │2      │3      │0      │1      │2      │3      │0      │1      │2      │3
+          stage[1].count  1                       │2                              │3
+          stage[0].en     ‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾
                                                                                                           ^ failure
 
         Why:
           `dut.carry` became 1 at time 145, driven by process `dut.stage[1].decode` (tests/waves/designs.rs)
+              LL | self.full.set(self.count.get() == 3 && self.en.get());
               with `dut.stage[1].count` = 3
           because `dut.stage[0].full` became 1 at time 145, driven by process `dut.stage[0].decode` (tests/waves/designs.rs)
+              LL | self.full.set(self.count.get() == 3 && self.en.get());
               with `dut.stage[0].en` = 1
           because `dut.stage[0].count` became 3 at time 145, driven by process `dut.stage[0].tick` (tests/waves/designs.rs)
-              with `rst_n` = 1, `en` = 1 before time 145
-          because `dut.clk` became 1 at time 145, driven by a `Clock` (tests/waves/designs.rs)
+              LL | if !self.rst_n.get() {
+              LL | } else if self.en.get() {
+              LL |     self.count.set((self.count.get() + 1) % 4);
+              on a rising edge of `dut.clk`
+              with `rst_n` = 1, `en` = 1, `count` = 2 before time 145
 
         seed:     0
         replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact assertion
@@ -104,10 +111,15 @@ fn a_panic_in_a_process_shows_its_module() {
 
         Why:
           `dut.quotient` became 40 at time 25, driven by process `dut.divide` (tests/waves/report.rs)
+              LL | self.quotient.set(self.dividend.get() / self.divisor.get());
               on a rising edge of `dut.clk`
+              with `divisor` = 1, `dividend` = 40 before time 25
           `dut.dividend` became 60 at time 25, driven by process `dut.divide` (tests/waves/report.rs)
+              LL | self.dividend.set(self.dividend.get() + 20);
               on a rising edge of `dut.clk`
-          `dut.divisor` became 0 at time 25, set by a task (its first `set` is at tests/waves/report.rs)
+              with `dividend` = 40 before time 25
+          `dut.divisor` became 0 at time 25, set by a task (tests/waves/report.rs)
+              LL | dut.divisor.set(divisor);
 
         seed:     0
         replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact process
@@ -192,17 +204,21 @@ fn a_timeout_shows_why_the_awaited_signal_is_stuck() {
           task `timeout` awaits a rising edge of `dut.carry` (tests/waves/report.rs)
           fix: if it only needs longer, write `#[deltacycle::test(timeout = TICKS)]`
 
-        The last cycles of `dut`:
-          time            1900  1910  1920  1930  1940  1950  1960  1970  1980  1990  2000
-          clk             ___/‾‾\__/‾‾\__/‾‾\__/‾‾\__/‾‾\__/‾‾\__/‾‾\__/‾‾\__/‾‾\__/‾‾\____
-          rst_n           _________________________________________________________________
-          carry           _________________________________________________________________
+        The last changes of `dut` (none since time 0, though the clock runs):
+          time            0  2000
+          rst_n           ________
+          carry           ________
           stage[1].count  0
-                                                                                      ^ failure
+          stage[0].full   ________
+                             ^ failure
 
         Why:
           `dut.carry` has been 0 since the start, driven by process `dut.stage[1].decode` (tests/waves/designs.rs)
+              LL | self.full.set(self.count.get() == 3 && self.en.get());
           because `dut.stage[1].count` has been 0 since the start, driven by process `dut.stage[1].tick` (tests/waves/designs.rs)
+              it was last written by
+              LL | if !self.rst_n.get() {
+              LL |     self.count.set(0);
               with `clk` = 0, `rst_n` = 0, `en` = 0 now
 
         seed:     0
@@ -256,9 +272,12 @@ fn a_loop_shows_what_closed_it() {
 
         Why:
           `dut.b` became 0 at time 7, driven by process `dut.copy` (tests/waves/report.rs)
+              LL | self.b.set(self.a.get());
           because `dut.a` became 1 at time 7, driven by process `dut.invert` (tests/waves/report.rs)
+              LL | self.a.set(self.en.get() && !self.b.get());
               with `dut.b` = 0
-          because `dut.en` became 1 at time 7, set by a task (its first `set` is at tests/waves/report.rs)
+          because `dut.en` became 1 at time 7, set by a task (tests/waves/report.rs)
+              LL | dut.en.set(true);
 
         seed:     0
         replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact comb_loop
@@ -305,6 +324,84 @@ fn every_kind_of_value_has_a_row() {
         view:     gtkwave TARGET/zoo.gtkw
     "#]]
     .assert_eq(&tidy(&report));
+}
+
+#[module]
+struct Log {
+    clk: Input<bool>,
+    count: Output<u8>,
+    is_odd: Output<bool>,
+    pages: Output<Option<[u64; 3]>>,
+    #[init(Memory::new(4))]
+    words: Memory<u8>,
+}
+
+#[module]
+impl Log {
+    #[connect]
+    fn trace(&self) {
+        self.words.trace(0..4);
+    }
+
+    #[process(posedge(clk))]
+    fn append(&self) {
+        let next = self.count.get() + 1;
+        self.is_odd.set(false);
+        if next % 2 == 1 {
+            self.is_odd.set(true);
+        }
+        self.count.set(next);
+        self.words.set(next % 4, next);
+        self.pages.set(Some([u64::from(next) << 60; 3]));
+    }
+}
+
+#[test]
+fn a_register_shows_the_write_that_won_and_long_values_leave_room_for_cycles() {
+    let report = failure("demo::log", async |log: &Instance<Log>| {
+        Clock::new(&log.clk, 10).start();
+        log.clk.cycles(3).await;
+        let is_odd = log.is_odd.get();
+        assert!(!is_odd);
+    });
+    expect![[r#"
+        error: assertion failed: !is_odd
+          at time 25, in task `log`
+            --> tests/waves/report.rs
+          LL | assert!(!is_odd);
+
+        The last cycles of `dut`:
+          time    0   5   10                       15  20                       25
+          clk     ____/‾‾‾\________________________/‾‾‾\________________________/‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾
+          count   0   │1                           │2                           │3
+          is_odd  ____/‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾\____________________________/‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾‾
+          pages   None│Some([0x1000000000000000,0x…│Some([0x2000000000000000,0x…│Some([0x3000000000000000,0x…
+                                                                                ^ failure
+
+        Why:
+          `dut.is_odd` became 1 at time 25, driven by process `dut.append` (tests/waves/report.rs)
+              LL | let next = self.count.get() + 1;
+              LL | if next % 2 == 1 {
+              LL |     self.is_odd.set(true);
+              on a rising edge of `dut.clk`
+              with `count` = 2 before time 25
+
+        seed:     0
+        replay:   DELTACYCLE_SEED=0 cargo test -p deltacycle-examples --tests -- --exact log
+        waveform: TARGET/log.vcd
+        view:     gtkwave TARGET/log.gtkw
+    "#]]
+    .assert_eq(&tidy(&report));
+}
+
+#[test]
+fn why_reads_the_same_in_a_replay() {
+    let report = failure("demo::asked", async |dut: &Instance<Chain>| {
+        dut.start();
+        dut.clk.cycles(3).await;
+        panic!("{}", why(&dut.stage[0].full));
+    });
+    assert!(report.contains("^ failure"), "{report}");
 }
 
 #[test]

@@ -50,7 +50,8 @@ pub fn tidy(text: &str) -> String {
     let line = |line: &str| {
         if let Some((number, code)) = line.split_once(" | ").filter(|(number, _)| number.trim().parse::<u32>().is_ok())
         {
-            return format!("{}LL | {code}", &number[..2]);
+            let indent = (number.len() - number.trim_start().len()) / 2 * 2;
+            return format!("{:indent$}LL | {code}", "");
         }
         if let Some(place) = line.trim_start().strip_prefix("--> ") {
             return format!("    --> {}", without_line_numbers(place));

@@ -47,7 +47,9 @@ impl Core {
             (Some(driver), _) if driver == claimant => {}
             _ => self.take_over(net, claimant, site),
         }
-        if !net.has(flag::FORCED) {
+        if let Some(witness) = net.witness() {
+            witness.note(net, site, actor.side());
+        } else if !net.has(flag::FORCED) {
             net.gate.set(if actor.is_task() { self.id } else { actor });
         }
     }
@@ -68,7 +70,7 @@ impl Core {
             } else {
                 design.clocked.domains[info.domain as usize].add_register(net);
             }
-            if !net.has(flag::FORCED) {
+            if !net.has(flag::FORCED) && net.witness().is_none() {
                 return;
             }
         }

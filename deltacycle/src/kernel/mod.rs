@@ -36,6 +36,7 @@ mod touched;
 pub(crate) mod wait_list;
 pub(crate) mod waiter;
 mod waker;
+mod witness;
 
 pub use error::{Error, ErrorKind};
 pub use handle::{EnterGuard, Kernel};

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::Site;
 use super::actor::Actor;
 use super::wait_list::WaitList;
+use super::witness::Witness;
 use crate::value::Shape;
 
 /// The stamp of a net that has not changed since the start.
@@ -168,6 +169,7 @@ pub(crate) struct Cold {
     pub(crate) overridden: Cell<bool>,
     /// Names a net that is in no hierarchy.
     pub(crate) made_at: Cell<Option<Site>>,
+    pub(super) witness: OnceCell<Box<Witness>>,
 }
 
 impl Net {

@@ -1,4 +1,4 @@
-//! The recording that a failure report is made from: a VCD, and the last changes of every signal.
+//! The recording that a failure report is made from: a VCD, and every signal's last changes and the line that made one.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use super::recorder::{Instant, Recorder, Sink};
 use super::selection::Selection;
 use super::vcd::{View, write_error};
 use crate::kernel::hierarchy::Hierarchy;
+use crate::kernel::net::Net;
 use crate::kernel::observer::{Moment, Observer};
 use crate::kernel::state::Core;
 use crate::kernel::{Error, Timescale};
@@ -18,7 +19,8 @@ use crate::kernel::{Error, Timescale};
 /// Ten cycles of one clock.
 const COLUMNS: usize = 21;
 const ROWS_PER_SIGNAL: usize = 8;
-const LONGEST_VALUE: usize = 40;
+/// Long values are cut to make room for this many.
+const FEWEST_COLUMNS: usize = 5;
 /// The VCD of a replay keeps about this many bytes before the failure, however long the test ran.
 const TAIL_BYTES: u64 = 16 << 20;
 
@@ -44,15 +46,29 @@ impl BlackBox {
             start: 0,
             failure_time,
         }));
+        core.hierarchy.borrow().declarations.iter().for_each(|declaration| declaration.net().call_witness());
         core.add_observer(Box::new(tail.clone()));
         Ok(Self(tail))
     }
 
-    /// The last cycles of the signals at `paths`, with a note that `hidden` more were left out.
-    pub fn glimpse(&self, paths: &[&str], hidden: usize) -> Option<Glimpse> {
-        let mut chart =
-            self.0.borrow().recorder.sink.history.chart(|path| paths.iter().position(|shown| *shown == path));
-        let hidden = hidden + chart.abridge(ROWS_PER_SIGNAL, LONGEST_VALUE);
+    /// The value of `net` just before `time`, unless it has changed too often since.
+    pub fn value_before(&self, net: &Net, time: u64) -> Option<String> {
+        let recorder = &self.0.borrow().recorder;
+        recorder.sink.history.value_before(*recorder.selection.channel_of.get(net.id.get() as usize)?, time)
+    }
+
+    /// The last cycles of the signals at `paths`, with a note that `hidden` more were left out. If only the `clocks`
+    /// among them move in those, it shows the last changes of the others.
+    pub fn glimpse(&self, paths: &[&str], clocks: &[String], hidden: usize) -> Option<Glimpse> {
+        let history = &self.0.borrow().recorder.sink.history;
+        let place = |path: &str| paths.iter().position(|shown| *shown == path);
+        let cycles = history.chart(place);
+        let changes = history.chart(|path| place(path).filter(|_| !clocks.iter().any(|clock| clock == path)));
+        let last_change = changes.rows.iter().filter_map(|row| row.changes.last()).map(|&(column, _)| column).max();
+        let still_since = last_change.and_then(|column| changes.instants.get(column)).map(|instant| instant.time);
+        let still_since = still_since.filter(|&time| cycles.instants.first().is_some_and(|first| time < first.time));
+        let mut chart = if still_since.is_some() { changes } else { cycles };
+        let hidden = hidden + chart.abridge(ROWS_PER_SIGNAL, FEWEST_COLUMNS);
         let from = chart.instants.first()?.time;
         let (mut text, last_column) = chart.last_page();
         text += &format!("{:last_column$}^ failure", "");
@@ -60,7 +76,11 @@ impl BlackBox {
             text += &format!("\n({hidden} more are in the VCD)");
         }
         let scope = if chart.scope.is_empty() { String::new() } else { format!(" of `{}`", chart.scope) };
-        Some(Glimpse { title: format!("The last cycles{scope}"), text, from })
+        let title = match still_since {
+            Some(time) => format!("The last changes{scope} (none since time {time}, though the clock runs)"),
+            None => format!("The last cycles{scope}"),
+        };
+        Some(Glimpse { title, text, from })
     }
 
     /// Writes a GTKWave save file that shows these groups of declarations from time `from`, with the marker at the

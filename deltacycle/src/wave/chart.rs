@@ -9,6 +9,8 @@ use super::recorder::Instant;
 const PAGE_WIDTH: usize = 100;
 /// Columns are all equally wide within these bounds; one with a longer label widens alone.
 const EVEN_WIDTHS: (usize, usize) = (3, 8);
+/// What an abridged chart cuts its values to. The shortest holds 64 bits in hexadecimal.
+const VALUE_LENGTHS: [usize; 3] = [40, 28, 18];
 
 pub(crate) struct Row {
     pub name: String,
@@ -63,12 +65,20 @@ impl Chart {
         blocks.join("\n")
     }
 
-    /// Limits the rows of each signal and the length of each value, and returns how many rows that drops.
-    pub fn abridge(&mut self, rows_per_signal: usize, longest_value: usize) -> usize {
+    /// Limits the rows of each signal, and cuts long values until the last `columns` fit one block or no more can go.
+    /// Returns how many rows that drops.
+    pub fn abridge(&mut self, rows_per_signal: usize, columns: usize) -> usize {
         let before = self.rows.len();
         self.rows.retain(|row| row.part < rows_per_signal);
-        for (_, text) in self.rows.iter_mut().flat_map(|row| &mut row.changes) {
-            *text = shortened(std::mem::take(text), longest_value);
+        for longest_value in VALUE_LENGTHS {
+            for (_, text) in self.rows.iter_mut().flat_map(|row| &mut row.changes) {
+                *text = shortened(std::mem::take(text), longest_value);
+            }
+            if self.instants.is_empty()
+                || self.fits(&(self.instants.len().saturating_sub(columns)..self.instants.len()))
+            {
+                break;
+            }
         }
         before - self.rows.len()
     }

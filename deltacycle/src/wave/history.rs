@@ -18,6 +18,16 @@ enum Sample {
     Text(Box<str>),
 }
 
+impl Sample {
+    fn show(&self, shape: &Shape, offset: usize) -> String {
+        match self {
+            Self::Word(word) => Formatted { shape, words: &[*word], offset }.to_string(),
+            Self::Words(words) => Formatted { shape, words, offset }.to_string(),
+            Self::Text(text) => printable(text),
+        }
+    }
+}
+
 struct Track {
     shape: Shape,
     samples: VecDeque<(Instant, Sample)>,
@@ -48,6 +58,13 @@ impl History {
             }
             samples.push_back((now, sample));
         }
+    }
+
+    /// A channel's value just before `time`, if that is still kept.
+    pub fn value_before(&self, channel: u32, time: u64) -> Option<String> {
+        let track = self.tracks.get(channel as usize)?;
+        let (_, sample) = track.samples.iter().rfind(|(instant, _)| instant.time < time)?;
+        Some(sample.show(&track.shape, 0))
     }
 
     /// Draws the signals to which `place` gives a place, in that order. A column is an instant at which any of them
@@ -86,15 +103,10 @@ impl Track {
                 Step::Field(field) => format!("{name}.{}", unraw(field)),
                 Step::Index(index) => format!("{name}[{index}]"),
             });
-            let show = |words: &[u64]| Formatted { shape: leaf.shape, words, offset: leaf.offset }.to_string();
             let mut changes: Vec<(usize, String)> = Vec::new();
             for (instant, sample) in &self.samples {
                 let column = instants.partition_point(|other| other < instant);
-                let text = match sample {
-                    Sample::Word(word) => show(&[*word]),
-                    Sample::Words(words) => show(words),
-                    Sample::Text(text) => printable(text),
-                };
+                let text = sample.show(leaf.shape, leaf.offset);
                 changes.pop_if(|(last, _)| *last == column);
                 if changes.last().is_none_or(|(_, last)| *last != text) {
                     changes.push((column, text));

@@ -1,10 +1,15 @@
 //! One step of `why`: how a net came by its value.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::rc::Rc;
 
+use super::black_box::BlackBox;
+use super::derivation::Derivation;
 use super::format::{Formatted, printable, shortened};
 use super::selection::{Channel, Form};
+use super::source::{Excerpt, Line, numbered};
+use crate::kernel::Site;
 use crate::kernel::actor::Actor;
 use crate::kernel::design::Trigger;
 use crate::kernel::hierarchy::Role;
@@ -13,31 +18,60 @@ use crate::kernel::state::Core;
 
 /// How many of a process's other inputs a step lists.
 const INPUTS_SHOWN: usize = 8;
+const LONGEST_VALUE: usize = 80;
 
-pub(super) struct Inquiry<'a> {
+/// A signal of an instance, with its path from there.
+struct Member {
+    name: String,
+    net: Rc<Net>,
+    is_input: bool,
+}
+
+pub(crate) struct Inquiry<'a> {
     core: &'a Core,
-    /// The declarations of each instance's inputs.
-    inputs: HashMap<Option<u32>, Vec<u32>>,
+    recording: Option<&'a BlackBox>,
+    /// The declarations of each instance.
+    members: HashMap<Option<u32>, Vec<u32>>,
     /// The nets that have a step, or will have one.
     seen: HashSet<*const Net>,
+    /// The writes whose lines are shown.
+    quoted: HashSet<Site>,
     /// The net last asked about, and what was found.
     net: Rc<Net>,
-    pub causes: Vec<Rc<Net>>,
-    pub notes: Vec<String>,
+    code: Option<Derivation>,
+    pub(super) causes: Vec<Rc<Net>>,
+    pub(super) notes: Vec<String>,
+    /// The nets that the notes mention.
+    pub(super) reads: Vec<Rc<Net>>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(core: &'a Core, first: &Rc<Net>) -> Self {
-        let (hierarchy, mut inputs) = (core.hierarchy.borrow(), HashMap::<_, Vec<u32>>::new());
-        for (index, port) in (0..).zip(&hierarchy.declarations).filter(|(_, port)| port.role == Role::Input) {
-            inputs.entry(hierarchy.instance_of(port.scope)).or_default().push(index);
+    /// A `recording` adds source lines and earlier values. `why` never has one, so that its text is the same in a run
+    /// that is recorded and one that is not.
+    pub fn new(core: &'a Core, recording: Option<&'a BlackBox>) -> Self {
+        let (hierarchy, mut members) = (core.hierarchy.borrow(), HashMap::<_, Vec<u32>>::new());
+        for (index, declaration) in (0..).zip(&hierarchy.declarations) {
+            members.entry(hierarchy.instance_of(declaration.scope)).or_default().push(index);
         }
-        let seen = HashSet::from([Rc::as_ptr(first)]);
-        Self { core, inputs, seen, net: first.clone(), causes: Vec::new(), notes: Vec::new() }
+        let (seen, quoted, code, causes, notes, reads) = Default::default();
+        Self { core, recording, members, seen, quoted, net: Net::new(0), code, causes, notes, reads }
+    }
+
+    /// Whether `net` has yet to be explained. From now on it counts as explained.
+    pub fn take_up(&mut self, net: &Rc<Net>) -> bool {
+        self.seen.insert(Rc::as_ptr(net))
+    }
+
+    /// The user's line that gave `net` its value, if the run is recorded.
+    fn decisive_write(&self, net: &Net) -> Option<Site> {
+        let library = Path::new(file!()).ancestors().nth(2)?;
+        let is_users = |site: &Site| !Path::new(site.file()).starts_with(library);
+        let overridden = net.existing_cold()?.overridden.get();
+        net.decisive_write().filter(|site| self.recording.is_some() && !overridden && is_users(site))
     }
 
     /// Says what happened to `net`, and adds to the causes and notes.
-    pub fn explain(&mut self, net: &Rc<Net>) -> String {
+    pub(super) fn explain(&mut self, net: &Rc<Net>) -> String {
         let core = self.core;
         self.net = net.clone();
         let change = match (net.stamp.get(), value_of(core, net, false)) {
@@ -47,12 +81,26 @@ impl<'a> Inquiry<'a> {
             (time, None) => format!("changed at time {time}"),
         };
         let overridden = net.existing_cold().is_some_and(|cold| cold.overridden.get());
+        let write = self.decisive_write(net);
+        self.quoted.extend(write);
+        self.code = write.map(|site| match net.driver() {
+            Some(Driver::Process(_)) => Derivation::of(&site.into()),
+            _ => Derivation::bare(site.into()),
+        });
+        let is_register = matches!(net.driver(), Some(Driver::Process(actor)) if !actor.is_comb());
+        if is_register && net.stamp.get() == NEVER && self.code.as_ref().is_some_and(|code| !code.lines.is_empty()) {
+            self.notes.push("it was last written by".into());
+        }
+        self.notes.extend(self.code.iter().flat_map(|code| numbered(&code.lines)));
         let origin = match net.driver() {
             _ if net.has(flag::FORCED) => ", and a task's `force` holds it".into(),
             None if overridden => ", by a task's `deposit` or `force`".into(),
             None if net.stamp.get() == NEVER => ": nothing has written it".into(),
             None => String::new(),
-            Some(Driver::Task(site)) => format!(", set by a task (its first `set` is at {site})"),
+            Some(Driver::Task(first)) => match write {
+                Some(site) => format!(", set by a task ({site})"),
+                None => format!(", set by a task (its first `set` is at {first})"),
+            },
             Some(driver) => {
                 match driver {
                     Driver::Process(actor) if actor.is_comb() => self.follow_reads(actor),
@@ -62,7 +110,11 @@ impl<'a> Inquiry<'a> {
                 if overridden {
                     self.notes.push("unless it was a task's `deposit` or `force`, which has been used on it".into());
                 }
-                format!(", driven by {}", core.describe_driver(driver))
+                let process = if let Driver::Process(actor) = driver { core.process_path(actor) } else { None };
+                match process.zip(write) {
+                    Some(((path, _), site)) => format!(", driven by process `{path}` ({site})"),
+                    None => format!(", driven by {}", core.describe_driver(driver)),
+                }
             }
         };
         format!("{} {change}{origin}", core.describe_net(net))
@@ -70,7 +122,7 @@ impl<'a> Inquiry<'a> {
 
     /// Makes `input` a cause, unless it is one elsewhere in the chain.
     fn blame(&mut self, input: &Rc<Net>) -> bool {
-        let is_new = self.seen.insert(Rc::as_ptr(input));
+        let is_new = self.take_up(input);
         self.causes.extend(is_new.then(|| input.clone()));
         is_new
     }
@@ -78,19 +130,23 @@ impl<'a> Inquiry<'a> {
     /// The causes are the reads that changed at the same time or, if it never changed, that never did either.
     fn follow_reads(&mut self, process: Actor) {
         let (core, time) = (self.core, self.net.stamp.get());
-        let (mut others, mut later, output) = (Vec::new(), Vec::new(), self.net.clone());
-        for input in core.design.borrow().comb.reads_of(process).iter().filter(|input| !Rc::ptr_eq(input, &output)) {
+        let (mut others, mut later) = (Vec::new(), Vec::new());
+        for input in &self.relevant_reads(process) {
             let stamp = input.stamp.get();
-            if stamp != NEVER && stamp > time {
-                later.push(core.describe_net(input));
-            } else if stamp != time || !self.blame(input) {
-                others.extend(
-                    value_of(core, input, false).map(|value| format!("{} = {value}", core.describe_net(input))),
-                );
+            if stamp == time && self.blame(input) {
+                continue;
             }
+            let (name, value) = (core.describe_net(input), value_of(core, input, false));
+            if stamp != NEVER && stamp > time {
+                let change = value.map_or("changed".into(), |value| format!("became {value}"));
+                later.push(format!("{name} {change} at time {stamp}"));
+            } else {
+                others.extend(value.map(|value| format!("{name} = {value}")));
+            }
+            self.reads.push(input.clone());
         }
         self.note("with", others, "");
-        self.note("it also reads", later, ", changed since");
+        self.note("it stayed so when", later, "");
     }
 
     fn follow_triggers(&mut self, process: Actor) {
@@ -106,7 +162,11 @@ impl<'a> Inquiry<'a> {
             // The edge is no longer its signal's latest change. A reset that last moved before it was not the cause.
             edges = triggers.filter(|trigger| (time..NEVER).contains(&trigger.net.stamp.get())).collect();
         }
-        let unfollowed = edges.iter().filter(|trigger| !(fired(trigger) && self.blame(&trigger.net)));
+        // A report has the clock in its waveform.
+        let in_report = self.recording.is_some();
+        let is_news = |net: &Net| !(in_report && matches!(net.driver(), Some(Driver::Clock(_))));
+        let unfollowed =
+            edges.iter().filter(|trigger| !(fired(trigger) && is_news(&trigger.net) && self.blame(&trigger.net)));
         let unfollowed: Vec<String> = unfollowed
             .map(|trigger| {
                 let edge = if trigger.edge == Edge::Rise { "rising" } else { "falling" };
@@ -121,26 +181,87 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    /// What a clocked process reads is not tracked, so its module's inputs stand in: those whose values are still known.
+    /// What a clocked process reads is not tracked. The fields that its source `get`s on the way to the write stand in,
+    /// or else its module's inputs: those whose values are still known.
     fn list_inputs(&mut self, instance: Option<u32>, edges: &[&Trigger]) {
-        let (core, time) = (self.core, self.net.stamp.get());
-        let hierarchy = core.hierarchy.borrow();
+        let time = self.net.stamp.get();
+        let members = self.members_of(instance);
+        // A write that changed nothing may be a default, which says nothing of what the register waits for.
+        let code =
+            self.code.as_ref().filter(|code| time != NEVER && members.iter().any(|other| code.gets(&other.name)));
+        let is_read = |member: &Member| code.map_or(member.is_input, |code| code.gets(&member.name));
+        let is_edge = |member: &Member| edges.iter().any(|edge| Rc::ptr_eq(&edge.net, &member.net));
+        let inputs: Vec<&Member> = members.iter().filter(|member| is_read(member) && !is_edge(member)).collect();
+        let are_exact = code.is_some();
+        let value = |input: &&Member| Some(format!("`{}` = {}", input.name, self.value_before(&input.net, time)?));
+        let when = if time == NEVER { " now".into() } else { format!(" before time {time}") };
+        self.note("with", inputs.iter().filter_map(value).collect(), &when);
+        self.reads.extend(inputs.iter().map(|input| input.net.clone()));
+        if are_exact {
+            self.quote_logic(&inputs);
+        }
+    }
+
+    /// Adds the `comb` lines behind a register's `inputs`, unless the report has them already.
+    fn quote_logic(&mut self, inputs: &[&Member]) {
+        let mut files = BTreeMap::<&str, (Vec<String>, Vec<Line>)>::new();
+        for input in inputs.iter().take(INPUTS_SHOWN) {
+            if matches!(input.net.driver(), Some(Driver::Process(actor)) if actor.is_comb())
+                && let Some(site) = self.decisive_write(&input.net)
+                && self.quoted.insert(site)
+            {
+                let (names, lines) = files.entry(site.file()).or_default();
+                names.push(format!("`{}`", input.name));
+                lines.extend(Excerpt::read(site.into()).lines);
+            }
+        }
+        for (file, (names, mut lines)) in files.into_iter().filter(|(_, (_, lines))| !lines.is_empty()) {
+            lines.sort();
+            lines.dedup();
+            self.notes.push(format!("and {} from {file}:", names.join(", ")));
+            self.notes.extend(numbered(&lines));
+        }
+    }
+
+    fn members_of(&self, instance: Option<u32>) -> Vec<Member> {
+        let hierarchy = self.core.hierarchy.borrow();
         let prefix = hierarchy.path(instance, "").len();
-        let inputs = self.inputs.get(&instance).into_iter().flatten().filter_map(|&index| {
-            let net = hierarchy.declarations[index as usize].net();
-            let value = match net.stamp.get() {
-                _ if edges.iter().any(|edge| Rc::ptr_eq(&edge.net, net)) => None,
-                stamp if stamp == NEVER || stamp < time => value_of(core, net, false),
-                stamp if stamp == time && time == core.now.get() => value_of(core, net, true),
-                _ => None,
+        let member = |&index: &u32| {
+            let (declaration, path) = (&hierarchy.declarations[index as usize], hierarchy.declaration_path(index));
+            Member {
+                name: path[prefix..].into(),
+                net: declaration.net().clone(),
+                is_input: declaration.role == Role::Input,
+            }
+        };
+        self.members.get(&instance).into_iter().flatten().map(member).collect()
+    }
+
+    /// What a `comb` process has read, less what its source shows to be for its other outputs.
+    fn relevant_reads(&self, process: Actor) -> Vec<Rc<Net>> {
+        let design = self.core.design.borrow();
+        let mut reads = design.comb.reads_of(process);
+        reads.retain(|input| !Rc::ptr_eq(input, &self.net));
+        if let (Some(code), Some(info)) = (&self.code, design.process(process)) {
+            let members = self.members_of(info.scope);
+            let only_name = |net: &Rc<Net>| {
+                let mut names = members.iter().filter(|member| Rc::ptr_eq(&member.net, net));
+                names.next().filter(|_| names.next().is_none()).map(|member| member.name.as_str())
             };
-            Some(format!("`{}` = {}", &hierarchy.declaration_path(index)[prefix..], value?))
-        });
-        self.note(
-            "with",
-            inputs.collect(),
-            &if time == NEVER { " now".into() } else { format!(" before time {time}") },
-        );
+            let output = only_name(&self.net);
+            let ignores = |(output, input)| code.ignores(info.site.line(), output, input);
+            reads.retain(|input| !output.zip(only_name(input)).is_some_and(ignores));
+        }
+        reads
+    }
+
+    fn value_before(&self, net: &Net, time: u64) -> Option<String> {
+        match (net.stamp.get(), self.recording) {
+            (stamp, _) if stamp == NEVER || stamp < time => value_of(self.core, net, false),
+            (_, Some(recording)) => recording.value_before(net, time).map(|text| shortened(text, LONGEST_VALUE)),
+            (stamp, None) if stamp == time && time == self.core.now.get() => value_of(self.core, net, true),
+            _ => None,
+        }
     }
 
     fn note(&mut self, lead: &str, mut items: Vec<String>, end: &str) {
@@ -170,5 +291,5 @@ pub(crate) fn value_of(core: &Core, net: &Net, before: bool) -> Option<String> {
         }
         (Form::Text, _) => printable(&net.store()?.text()?),
     };
-    Some(shortened(text, 80))
+    Some(shortened(text, LONGEST_VALUE))
 }

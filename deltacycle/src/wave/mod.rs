@@ -4,6 +4,7 @@
 
 mod black_box;
 mod chart;
+mod derivation;
 mod dump;
 mod format;
 mod history;
@@ -14,6 +15,7 @@ mod options;
 mod pattern;
 mod recorder;
 mod selection;
+mod source;
 mod text;
 pub(crate) mod vcd;
 mod why;
@@ -24,5 +26,6 @@ pub use why::{Why, why};
 
 pub(crate) use black_box::{BlackBox, Glimpse};
 pub(crate) use format::Formatted;
-pub(crate) use inquiry::value_of;
+pub(crate) use inquiry::{Inquiry, value_of};
 pub(crate) use leaf::{Step, bits_at, leaves};
+pub(crate) use source::{Excerpt, Place};

@@ -41,7 +41,7 @@ pub fn why(signal: &impl Variable) -> Why {
         None => context::expect_current("`why`"),
     };
     core.catch_up_if_stale();
-    Why::new(&core, net)
+    Why::new(&core, net, &mut Inquiry::new(&core, None))
 }
 
 /// The chain of processes and changes behind a signal's latest change; see [`why`].
@@ -61,17 +61,22 @@ struct Step {
     is_branch: bool,
     text: String,
     notes: Vec<String>,
+    /// The paths of the signals in the notes.
+    reads: Vec<String>,
 }
 
 impl Why {
-    pub(crate) fn new(core: &Core, net: &Rc<Net>) -> Self {
-        let (mut steps, mut inquiry) = (Vec::new(), Inquiry::new(core, net));
+    /// Leaves out the causes that `inquiry` has explained before.
+    pub(crate) fn new(core: &Core, net: &Rc<Net>, inquiry: &mut Inquiry<'_>) -> Self {
+        inquiry.take_up(net);
+        let mut steps = Vec::new();
         let mut pending = vec![(net.clone(), 0, false)];
         while let Some((net, depth, is_branch)) = pending.pop() {
             let (text, causes, notes) = (inquiry.explain(&net), take(&mut inquiry.causes), take(&mut inquiry.notes));
             let branches = causes.len() > 1;
             pending.extend(causes.into_iter().rev().map(|cause| (cause, depth + usize::from(branches), branches)));
-            steps.push(Step { path: core.net_path(&net), depth, is_branch, text, notes });
+            let reads = inquiry.reads.drain(..).filter_map(|net| core.net_path(&net)).collect();
+            steps.push(Step { path: core.net_path(&net), depth, is_branch, text, notes, reads });
         }
         Self { steps }
     }
@@ -79,6 +84,15 @@ impl Why {
     /// The paths of the signals in the chain, starting with the one asked about. Those without names are left out.
     pub fn signals(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().filter_map(|step| step.path.as_deref())
+    }
+
+    /// The paths of the other signals that its processes read.
+    pub(crate) fn reads(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().flat_map(|step| &step.reads).map(String::as_str)
+    }
+
+    pub(crate) fn keep_first_step(&mut self) {
+        self.steps.truncate(1);
     }
 
     /// The text, with at most `limit` steps: mostly the first, and the last few.

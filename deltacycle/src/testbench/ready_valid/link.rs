@@ -160,7 +160,7 @@ impl<T: Value> Link<T> {
             format!("{} {what} while a beat waited for {}", core.describe_net(culprit), core.describe_net(ready));
         let instead = if seen.valid { format!("; this edge sampled {}", show(&seen.data)) } else { String::new() };
         let driver = culprit.driver().map(|driver| format!("its driver: {}", core.describe_driver(driver)));
-        let paths = [valid, ready, data].into_iter().filter_map(|net: &Rc<Net>| core.net_path(net));
+        let paths = [culprit, valid, ready, data].into_iter().filter_map(|net: &Rc<Net>| core.net_path(net));
         let error = core.error(ErrorKind::Protocol, summary).at(self.site).involving(paths);
         let error = error.detail(format!("the beat {} was first offered at time {since}{instead}", show(offered)));
         raise(error.details(driver).fix("hold `valid` and the data until an edge at which `ready` is high"))

@@ -1,17 +1,16 @@
 //! What a failed kernel can tell, gathered before it is dropped.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::directory::Directory;
 use super::files::Files;
 use super::page::Waves;
 use super::panics::Panic;
-use super::source::{Excerpt, Place};
-use crate::kernel::hierarchy::{Hierarchy, Role};
 use crate::kernel::net::Driver;
 use crate::kernel::state::Core;
 use crate::kernel::{Error, ErrorKind, Kernel};
-use crate::wave::{BlackBox, Why, value_of};
+use crate::wave::{BlackBox, Excerpt, Inquiry, Place, Why, value_of};
 
 /// The most signals that are followed back, and the most steps shown for each.
 const CHAINS: (usize, usize) = (4, 12);
@@ -56,9 +55,14 @@ impl Evidence {
         }
         let directory = Directory::new(hierarchy);
         let home = evidence.error.path().and_then(|path| directory.scopes.get(path.rsplit_once('.')?.0)).copied();
-        let mut named = evidence.excerpt.as_ref().map(|excerpt| directory.named_in(excerpt, home)).unwrap_or_default();
-        named.extend(evidence.error.signals().iter().filter_map(|path| directory.signals.get(path)));
-        let causes = evidence.follow_back(core, &named);
+        let signals = evidence.error.signals().iter();
+        let mut named: Vec<u32> = signals.filter_map(|path| directory.signals.get(path).copied()).collect();
+        named.extend(evidence.excerpt.iter().flat_map(|excerpt| directory.named_in(excerpt, home)));
+        if named.iter().all(|&index| directory.is_clock(index)) {
+            let is_about_flow = is_stuck(&evidence.error) || evidence.error.kind() == ErrorKind::Scoreboard;
+            named.extend(directory.likely_outputs(is_about_flow));
+        }
+        let causes = evidence.follow_back(core, &named, recording.map(|(black_box, _)| black_box));
         let causes = causes.iter().filter_map(|path| directory.signals.get(path).copied());
         let neighbours = directory.all().filter(|&index| home.is_some() && directory.instance_of(index) == home);
 
@@ -78,8 +82,10 @@ impl Evidence {
         evidence.fingerprint = fingerprint(core);
         evidence.waves = recording.map(|(black_box, files)| {
             let paths: Vec<&str> = evidence.values.iter().map(|(path, _)| path.as_str()).collect();
+            let clocks = shown.iter().filter(|&&index| directory.is_clock(index));
+            let clocks: Vec<String> = clocks.map(|&index| hierarchy.declaration_path(index)).collect();
             let hidden = ports.len() + involved.len() - shown.len();
-            let Some(glimpse) = black_box.glimpse(&paths, hidden) else { return Waves::Absent };
+            let Some(glimpse) = black_box.glimpse(&paths, &clocks, hidden) else { return Waves::Absent };
             let groups = [("Ports", &ports[..]), ("Involved", &involved[..])];
             let saved = black_box.save(hierarchy, &files.save_file, &groups, glimpse.from);
             Waves::Recorded { glimpse, files: saved.map(|start| ((*files).clone(), start)) }
@@ -87,23 +93,26 @@ impl Evidence {
         evidence
     }
 
-    /// Fills in the chains, and returns the paths of the signals in them.
-    fn follow_back(&mut self, core: &Core, named: &[u32]) -> Vec<String> {
-        use ErrorKind::{Misuse, MultipleDrivers, UndrivenInput};
-        let mut paths = Vec::new();
-        if matches!(self.error.kind(), Misuse | MultipleDrivers | UndrivenInput) {
+    /// Fills in the chains, and returns the paths of the signals in them, then of those that they read.
+    fn follow_back(&mut self, core: &Core, named: &[u32], recording: Option<&BlackBox>) -> Vec<String> {
+        let (mut paths, mut reads) = (Vec::new(), Vec::new());
+        if matches!(self.error.kind(), ErrorKind::Misuse | ErrorKind::UndrivenInput) {
             // These are faults of structure, whatever the values.
             return paths;
         }
-        let hierarchy = core.hierarchy.borrow();
+        let (hierarchy, mut inquiry) = (core.hierarchy.borrow(), Inquiry::new(core, recording));
         for net in named.iter().map(|&index| hierarchy.declarations[index as usize].net()) {
-            let is_told = core.net_path(net).is_some_and(|path| paths.contains(&path));
-            if self.chains.len() < CHAINS.0 && !is_told && !matches!(net.driver(), Some(Driver::Clock(_))) {
-                let why = Why::new(core, net);
+            if self.chains.len() < CHAINS.0 && !matches!(net.driver(), Some(Driver::Clock(_))) && inquiry.take_up(net) {
+                let mut why = Why::new(core, net, &mut inquiry);
+                if self.error.kind() == ErrorKind::MultipleDrivers {
+                    why.keep_first_step();
+                }
                 self.chains.push(why.abridged(CHAINS.1));
                 paths.extend(why.signals().take(CHAINS.1).map(String::from));
+                reads.extend(why.reads().map(String::from));
             }
         }
+        paths.append(&mut reads);
         paths
     }
 }
@@ -111,61 +120,22 @@ impl Evidence {
 /// The line at fault, or else the one at which the test's own task is stuck.
 fn place_of(core: &Core, error: &Error) -> Option<Place> {
     let stuck = || Some(core.main.borrow().as_ref()?.waits.borrow().first()?.site.get());
-    let is_stuck = matches!(error.kind(), ErrorKind::Stall | ErrorKind::Timeout);
-    error.location().or_else(|| stuck().filter(|_| is_stuck)).map(Place::from)
+    error.location().or_else(|| stuck().filter(|_| is_stuck(error))).map(Place::from)
+}
+
+fn is_stuck(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Stall | ErrorKind::Timeout)
 }
 
 fn fingerprint(core: &Core) -> u64 {
     let (hierarchy, mut hasher) = (core.hierarchy.borrow(), DefaultHasher::new());
     for net in hierarchy.best_declaration.iter().map(|&index| hierarchy.declarations[index as usize].net()) {
-        net.stamp.get().hash(&mut hasher);
+        // A memory's traced words have no driver, and get their times only when something records them.
+        net.driver().map(|_| net.stamp.get()).hash(&mut hasher);
         match net.store() {
             Some(_) => value_of(core, net, false).hash(&mut hasher),
             None => net.present().hash(&mut hasher),
         }
     }
     hasher.finish()
-}
-
-/// A design's declarations and scopes by path.
-struct Directory<'a> {
-    hierarchy: &'a Hierarchy,
-    signals: HashMap<String, u32>,
-    scopes: HashMap<String, u32>,
-}
-
-impl<'a> Directory<'a> {
-    fn new(hierarchy: &'a Hierarchy) -> Self {
-        let signals = (0..hierarchy.declarations.len() as u32).map(|index| (hierarchy.declaration_path(index), index));
-        let scopes = (0..hierarchy.scopes.len() as u32).map(|index| (hierarchy.scope_path(index), index));
-        Self { hierarchy, signals: signals.collect(), scopes: scopes.collect() }
-    }
-
-    fn all(&self) -> std::ops::Range<u32> {
-        0..self.hierarchy.declarations.len() as u32
-    }
-
-    fn instance_of(&self, declaration: u32) -> Option<u32> {
-        self.hierarchy.instance_of(self.hierarchy.declarations[declaration as usize].scope)
-    }
-
-    /// The top's ports, or its signals if it is a closed system.
-    fn ports(&self) -> Vec<u32> {
-        let is_top =
-            |instance: u32| self.hierarchy.instance_of(self.hierarchy.scopes[instance as usize].parent).is_none();
-        let own = self.all().filter(|&index| self.instance_of(index).is_none_or(is_top));
-        let (ports, signals): (Vec<u32>, _) =
-            own.partition(|&index| self.hierarchy.declarations[index as usize].role != Role::Internal);
-        if ports.is_empty() { signals } else { ports }
-    }
-
-    /// The signals that source code names, if `self` is the instance `home` and any other variable is the top.
-    fn named_in(&self, excerpt: &Excerpt, home: Option<u32>) -> Vec<u32> {
-        let find = |(on_self, fields): (bool, &str)| {
-            let path = self.hierarchy.path(if on_self { home } else { self.scopes.get("dut").copied() }, fields);
-            let ends = path.rmatch_indices(['.', '[']).map(|(at, _)| at);
-            std::iter::once(path.len()).chain(ends).find_map(|end| self.signals.get(&path[..end]).copied())
-        };
-        excerpt.field_paths().filter_map(find).collect()
-    }
 }

@@ -3,11 +3,11 @@
 //! Recording takes nets off the kernel's fast path, so a test first runs with nothing watching. If it fails it is run
 //! again with a recorder, and the two endings are compared. Under `DELTACYCLE_WAVES` the first run is the recorded one.
 
+mod directory;
 mod evidence;
 mod files;
 mod page;
 mod panics;
-mod source;
 mod watch;
 
 use std::io::Write;
@@ -65,7 +65,7 @@ pub(super) fn investigate(
             eprintln!("(running the test again to record its waveform, so anything it prints is repeated)");
             let watch = Watch::Replay { files: files.clone(), time };
             let second = in_own_thread(subject.name, PATIENCE.0 + elapsed * PATIENCE.1, move || simulate(&watch));
-            compare(&evidence, second).unwrap_or_else(|difference| {
+            compare(&mut evidence, second).unwrap_or_else(|difference| {
                 files.remove();
                 Waves::Diverged(difference)
             })
@@ -93,16 +93,15 @@ fn in_own_thread(
     receiver.recv_timeout(patience).map_err(|_| "never ended".into())
 }
 
-/// The replay's waveform, or what the replay did if that was not the same.
-fn compare(first: &Evidence, second: Result<Ending, String>) -> Result<Waves, String> {
+/// The replay's waveform, or what the replay did if that was not the same. `first` gains its fuller chains.
+fn compare(first: &mut Evidence, second: Result<Ending, String>) -> Result<Waves, String> {
     let Err(second) = second? else { return Err("passed".into()) };
     let gist = |error: &Error| error.summary().split_whitespace().collect::<Vec<_>>().join(" ");
     let when = second.error.time().map_or("before it started".into(), |time| format!("at time {time}"));
     if first.error.to_string() == second.error.to_string() && first.panic == second.panic {
-        second
-            .waves
-            .filter(|_| first.fingerprint == second.fingerprint)
-            .ok_or("ended with other values on its signals".into())
+        let Evidence { waves, chains, fingerprint, .. } = *second;
+        let waves = waves.filter(|_| first.fingerprint == fingerprint);
+        waves.inspect(|_| first.chains = chains).ok_or("ended with other values on its signals".into())
     } else if second.error.kind() == ErrorKind::Timeout && first.error.kind() != ErrorKind::Timeout {
         Err("went on past that time".into())
     } else {

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use std::panic::{self, PanicHookInfo};
 use std::sync::Once;
 
-use super::source::Place;
 use crate::kernel::context;
+use crate::wave::Place;
 
 /// Where a panic happened.
 #[derive(PartialEq)]

@@ -1,0 +1,120 @@
+//! The user's source at a place, and the signals that it names.
+
+use std::fmt;
+use std::panic::Location;
+
+use super::format::printable;
+
+/// The most lines of one statement that are shown.
+const LONGEST_STATEMENT: usize = 6;
+
+/// A `Location` that need not be static.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Place {
+    pub(super) file: String,
+    pub(super) line: u32,
+    column: u32,
+}
+
+impl From<&Location<'_>> for Place {
+    fn from(location: &Location<'_>) -> Self {
+        Self { file: location.file().into(), line: location.line(), column: location.column() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl Place {
+    /// The whole file, or nothing if it is not at hand.
+    pub(super) fn read_file(&self) -> Vec<Line> {
+        // The compiler names files from the workspace's root, and tests run in their package's.
+        let package = std::env::current_dir().unwrap_or_default();
+        let text = package.ancestors().find_map(|root| std::fs::read_to_string(root.join(&self.file)).ok());
+        let line = |(number, text): (u32, &str)| Line { number, text: text.trim_end().replace('\t', "    ") };
+        (1..).zip(text.unwrap_or_default().lines()).map(line).collect()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Line {
+    pub number: u32,
+    text: String,
+}
+
+impl Line {
+    pub fn indent(&self) -> usize {
+        self.text.len() - self.text.trim_ascii_start().len()
+    }
+
+    /// Without its indent and comment.
+    pub fn code(&self) -> &str {
+        self.text.split("//").next().unwrap_or_default().trim()
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.code().split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    }
+
+    /// Each variable and its field path: `dut` and `fifo.count.get` for `dut.fifo.count.get()`.
+    pub fn field_paths(&self) -> impl Iterator<Item = (&str, &str)> {
+        let in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '[' | ']');
+        let words = self.code().split(move |c| !in_path(c));
+        words.filter_map(|word| word.split_once('.'))
+    }
+}
+
+/// The first of `lines`, and those that follow until its brackets close.
+pub(super) fn statement(lines: &[Line]) -> &[Line] {
+    let is_binding = lines.first().is_some_and(|line| line.code().starts_with("let "));
+    let mut open = 0;
+    let ends = |line: &Line| {
+        let count = |brackets: [char; 2]| line.code().matches(brackets).count().cast_signed();
+        open += count(['(', '[']) - count([')', ']']);
+        let is_closed = line.code().ends_with(';') && line.indent() <= lines[0].indent();
+        is_closed || (open <= 0 && !is_binding)
+    };
+    let length = lines.iter().take(LONGEST_STATEMENT).position(ends).map_or(LONGEST_STATEMENT, |last| last + 1);
+    &lines[..length.min(lines.len())]
+}
+
+/// Each line behind its number, as the compiler shows source.
+pub(super) fn numbered(lines: &[Line]) -> impl Iterator<Item = String> {
+    let indent = lines.iter().filter(|line| !line.text.is_empty()).map(Line::indent).min().unwrap_or(0);
+    let width = margin(lines);
+    lines.iter().map(move |Line { number, text }| {
+        format!("{number:width$} | {}", printable(text.get(indent..).unwrap_or_default()))
+    })
+}
+
+fn margin(lines: &[Line]) -> usize {
+    lines.last().map_or(1, |line| line.number.to_string().len())
+}
+
+/// A place, and the statement there if the source is at hand.
+pub(crate) struct Excerpt {
+    pub(super) place: Place,
+    pub(super) lines: Vec<Line>,
+}
+
+impl Excerpt {
+    pub fn read(place: Place) -> Self {
+        let file = place.read_file();
+        Self { lines: statement(file.get(place.line.saturating_sub(1) as usize..).unwrap_or_default()).into(), place }
+    }
+
+    /// As `Line::field_paths`.
+    pub fn field_paths(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.lines.iter().flat_map(Line::field_paths)
+    }
+}
+
+impl fmt::Display for Excerpt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:width$}--> {}", "", self.place, width = margin(&self.lines))?;
+        numbered(&self.lines).try_for_each(|line| write!(f, "\n{line}"))
+    }
+}
