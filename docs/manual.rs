@@ -44,3 +44,8 @@ mod from_systemc {}
 
 #[doc = include_str!("from-cocotb.md")]
 mod from_cocotb {}
+#[doc = include_str!("waveforms.md")]
+mod waveforms {}
+
+#[doc = include_str!("debugging.md")]
+mod debugging {}

@@ -2,6 +2,7 @@
 mod circuits;
 mod differential;
 mod errors;
+mod gallery;
 mod hardware;
 mod leaks;
 mod macros;

@@ -51,4 +51,9 @@ impl<T: Value> Fifo<T> {
         self.out_valid.set(self.level.get() > 0);
         self.out_data.set(self.slots.get(self.head.get()));
     }
+
+    #[assert(posedge(clk), reset_low(rst_n))]
+    fn never_overflows(&self) -> bool {
+        self.level.get() <= self.depth
+    }
 }

@@ -2,6 +2,7 @@
 
 use deltacycle::prelude::*;
 
+use crate::fifo::Fifo;
 use crate::link::Link;
 use crate::receiver::Receiver;
 use crate::testbench::{PERIOD, exchange, monitor, power_up, send};
@@ -47,6 +48,19 @@ async fn a_reset_drops_what_is_under_way(link: &Instance<Link>) {
     assert_eq!(exchange(link, b"ok".to_vec()).await, b"ok");
 }
 
+#[deltacycle::test(dut = Fifo::new(4), seeds = 4, shuffle)]
+async fn the_fifo_loses_nothing_under_back_pressure(fifo: &Instance<Fifo<u8>>) {
+    power_up(&fifo.clk, &fifo.rst_n).await;
+    let input = ReadyValid::new(&fifo.clk, &fifo.in_valid, &fifo.in_ready, &fifo.in_data);
+    let output = ReadyValid::new(&fifo.clk, &fifo.out_valid, &fifo.out_ready, &fifo.out_data);
+    let bytes = Scoreboard::new("bytes");
+    let (sent, received) = (bytes.clone(), bytes.clone());
+    input.monitor(move |byte| sent.expect(byte));
+    spawn(output.sink().stall(0.5).for_each(move |byte| received.observe(byte)).named("sink"));
+    input.source().idle(0.3).send_all(1..=100).await;
+    bytes.drained().await;
+}
+
 /// One bit at the receiver's own rate.
 const BIT: u64 = 16 * PERIOD;
 
@@ -59,7 +73,7 @@ async fn drive_frame(rx: &Input<bool>, byte: u8, stop: bool, bit_time: u64) {
     }
 }
 
-#[deltacycle::test(dut = Receiver::new(16))]
+#[deltacycle::test(dut = Receiver::new(16), seeds = 4, random_init)]
 async fn the_receiver_takes_a_rate_that_is_off_by_3_percent(dut: &Instance<Receiver>) {
     power_up(&dut.clk, &dut.rst_n).await;
     let mut arrivals = monitor(&dut.clk, &dut.valid, &dut.data);
