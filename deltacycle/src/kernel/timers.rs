@@ -1,9 +1,11 @@
-//! Waits for a time: a timing wheel for the near ones, in front of an ordered map for the rest.
+//! Waits for a time: a timing wheel for the near ones, in front of a heap for the rest.
 //!
 //! A cancelled wait stays where it is, and is dropped when met or swept.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
 use std::rc::Rc;
 
 use super::waiter::Wait;
@@ -18,12 +20,39 @@ const BUCKETS: usize = 64 * 64;
 /// Waits linked through `Wait::next`, so that setting a timer allocates nothing.
 type List = Option<Rc<Wait>>;
 
+/// A timer beyond the wheel. The first to fire is the greatest, so that it tops the heap.
+struct Far {
+    when: u64,
+    arrival: u64,
+    wait: Rc<Wait>,
+}
+
+impl Ord for Far {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.when, other.arrival).cmp(&(self.when, self.arrival))
+    }
+}
+
+impl PartialOrd for Far {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Far {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Far {}
+
 pub(crate) struct Timers {
     /// By time modulo their number, each with its latest arrival first.
     buckets: Box<[Cell<List>; BUCKETS]>,
     occupied: [Cell<u64>; 64],
     occupied_words: Cell<u64>,
-    far: RefCell<BTreeMap<(u64, u64), Rc<Wait>>>,
+    far: RefCell<BinaryHeap<Far>>,
     /// No far timer is earlier.
     far_from: Cell<u64>,
     far_arrivals: Cell<u64>,
@@ -99,7 +128,7 @@ impl Timers {
         self.headroom.update(|room| room - 1);
         self.far_arrivals.update(|count| count + 1);
         self.far_from.update(|from| from.min(when));
-        self.far.borrow_mut().insert((when, self.far_arrivals.get()), wait);
+        self.far.borrow_mut().push(Far { when, arrival: self.far_arrivals.get(), wait });
     }
 
     /// Empties a bucket, and gives its waits in the order set.
@@ -125,7 +154,7 @@ impl Timers {
 
     #[cold]
     fn sweep(&self, keep: fn(&Wait) -> bool) {
-        self.far.borrow_mut().retain(|_, wait| keep(wait));
+        self.far.borrow_mut().retain(|far| keep(&far.wait));
         let words = (0..64).filter(|&word| self.occupied[word].get() != 0);
         let near: usize =
             words.flat_map(|word| word * 64..(word + 1) * 64).map(|index| self.filter_bucket(index, keep)).sum();
@@ -178,10 +207,10 @@ impl Timers {
     #[inline(never)]
     fn search(&self, now: u64) -> u64 {
         let mut far = self.far.borrow_mut();
-        while let Some(first) = far.first_entry().filter(|first| !first.get().is_waiting()) {
-            first.remove();
+        while let Some(first) = far.peek_mut().filter(|first| !first.wait.is_waiting()) {
+            PeekMut::pop(first);
         }
-        self.far_from.set(far.first_key_value().map_or(NO_TIME, |(key, _)| key.0));
+        self.far_from.set(far.peek().map_or(NO_TIME, |first| first.when));
         while let Some((index, near)) = self.next_bucket(now) {
             // Only the leading dead go, so that no search walks past a live wait.
             while !self.leads_with_live_wait(index)
@@ -215,16 +244,18 @@ impl Timers {
     #[inline(never)]
     fn fire_far(&self, now: u64) {
         let mut far = self.far.borrow_mut();
-        while let Some(first) = far.first_entry().filter(|first| first.key().0 <= now) {
+        while let Some(first) = far.peek_mut().filter(|first| first.when <= now) {
             self.headroom.update(|room| room + 1);
-            first.remove().fire();
+            PeekMut::pop(first).wait.fire();
         }
-        self.far_from.set(far.first_key_value().map_or(NO_TIME, |(key, _)| key.0));
+        self.far_from.set(far.peek().map_or(NO_TIME, |first| first.when));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
     use crate::kernel::state::Core;
     use crate::kernel::waiter::WaitState;

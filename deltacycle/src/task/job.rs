@@ -28,7 +28,7 @@ impl Label {
 #[must_use = "a job does nothing until it is awaited or spawned"]
 #[doc(alias = "TaskCoro")]
 pub struct Job<T> {
-    future: Pin<Box<dyn Future<Output = T>>>,
+    pub(super) future: Pin<Box<dyn Future<Output = T>>>,
     label: Label,
 }
 
@@ -39,11 +39,16 @@ pub fn job<T>(name: &'static str, priority: i32, future: impl Future<Output = T>
 }
 
 impl<T: 'static> Job<T> {
-    fn wrap(future: impl Future<Output = T> + 'static) -> Self {
+    /// Gives `future` back unless it is a job.
+    #[inline]
+    pub(super) fn downcast<F: Future<Output = T> + 'static>(future: F) -> Result<Self, F> {
         let mut future = Some(future);
         let job = (&mut future as &mut dyn Any).downcast_mut::<Option<Self>>().and_then(Option::take);
-        job.or_else(|| Some(Self { future: Box::pin(future?), label: Label::default() }))
-            .expect("the future is a job, or is still there")
+        job.ok_or_else(|| future.expect("the future is a job, or is still there"))
+    }
+
+    fn wrap(future: impl Future<Output = T> + 'static) -> Self {
+        Self::downcast(future).unwrap_or_else(|future| Self { future: Box::pin(future), label: Label::default() })
     }
 }
 

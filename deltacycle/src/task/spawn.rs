@@ -6,11 +6,11 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, ready};
 
-use super::job::Label;
+use super::job::{Job, Label};
 use super::join::Task;
 use crate::kernel::context;
 use crate::kernel::state::Core;
-use crate::kernel::waiter::{Content, TaskRecord};
+use crate::kernel::waiter::{Content, TaskFuture, TaskRecord};
 use crate::kernel::{Failure, Site};
 
 /// Starts a task. It first runs once the caller awaits, in the same time slot.
@@ -85,7 +85,12 @@ pub(super) fn create_labelled<F: Future + 'static, T: 'static>(
     split: impl Fn(F::Output) -> Result<T, Failure> + 'static,
     site: Site,
 ) -> Task<T> {
-    Task::new(core.add_task(Box::pin(Body { future, split }), name, priority, core.id, site))
+    // A job's label has been taken, and the task need not keep room for it.
+    let body: TaskFuture = match Job::downcast(future) {
+        Ok(Job { future, .. }) => Box::pin(Body { future, split }),
+        Err(future) => Box::pin(Body { future, split }),
+    };
+    Task::new(core.add_task(body, name, priority, core.id, site))
 }
 
 pin_project_lite::pin_project! {
