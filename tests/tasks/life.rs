@@ -113,6 +113,7 @@ fn a_kill_passes_every_scope_and_overtakes_an_interrupt() {
 fn a_self_interrupt_lands_at_the_next_await_even_if_that_would_pass() {
     simulate(async {
         let (lock, mut went_on) = (Lock::new(), false);
+        drop(lock.acquire().await);
         let result = interruptible(async {
             went_on = current_task().interrupt(());
             lock.get().await;

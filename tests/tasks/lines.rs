@@ -98,6 +98,19 @@ fn a_put_that_times_out_gives_its_item_back() {
 }
 
 #[test]
+fn a_loop_of_transfers_that_never_block_is_stopped() {
+    let error = run(async {
+        Kernel::current().unwrap().set_spin_limit(100);
+        let queue = Queue::new();
+        loop {
+            queue.put(()).await;
+            queue.get().await;
+        }
+    });
+    assert_eq!(error.unwrap_err().kind(), deltacycle::ErrorKind::Spin);
+}
+
+#[test]
 fn capacities_are_reported() {
     assert_eq!([Semaphore::new(1).capacity(), Lock::new().capacity()], [None, Some(1)]);
     assert_eq!([CreditPool::new(1).capacity(), CreditPool::bounded(1, 4).capacity()], [None, Some(4)]);

@@ -14,6 +14,7 @@ mod queue;
 mod request;
 mod select;
 mod semaphore;
+mod shortcut;
 mod stock;
 mod transfer;
 

@@ -24,6 +24,11 @@ impl Origin {
         Self { noun, made_at: Location::caller(), home: Cell::new(Actor::NOBODY) }
     }
 
+    #[inline(always)]
+    pub(super) fn belongs_to(&self, core: &Core) -> bool {
+        self.home.get().is(core.id)
+    }
+
     #[inline]
     pub(super) fn check(&self, core: &Core, site: Site) {
         if !context::adopt(&self.home, core.id) {

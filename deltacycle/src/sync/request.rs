@@ -6,7 +6,9 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+use super::origin::Origin;
 use super::pool::Pool;
+use super::shortcut::Shortcut;
 use crate::kernel::Site;
 use crate::kernel::block::{Block, Enlisted};
 use crate::kernel::level::{Demand, Level, Need};
@@ -81,13 +83,12 @@ impl<T> Block for RequestBlock<T> {
     #[inline]
     fn try_now(&mut self, core: &Core) -> Option<T> {
         self.pool.origin.check(core, self.site);
-        self.pool.take(self.demand.amount).then(|| (self.output)(self))
+        self.pass()
     }
 
     #[inline]
     fn enlist(&mut self, _: &Core, wait: &Rc<Wait>) {
-        self.pool.enlist(wait, self.demand);
-        wait.set_source(self.pool.clone());
+        self.line_up(wait);
     }
 
     #[inline]
@@ -102,13 +103,31 @@ impl<T> Block for RequestBlock<T> {
     }
 }
 
+impl<T> Shortcut for RequestBlock<T> {
+    #[inline]
+    fn origin(&self) -> &Origin {
+        &self.pool.origin
+    }
+
+    #[inline]
+    fn pass(&mut self) -> Option<T> {
+        self.pool.take(self.demand.amount).then(|| (self.output)(self))
+    }
+
+    #[inline]
+    fn line_up(&mut self, wait: &Rc<Wait>) {
+        self.pool.enlist(wait, self.demand);
+        wait.set_source(self.pool.clone());
+    }
+}
+
 impl<T> Future for Request<T> {
     type Output = T;
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         let Self { block, enlisted } = self.get_mut();
-        enlisted.poll(block, cx)
+        block.poll(enlisted, cx)
     }
 }
 

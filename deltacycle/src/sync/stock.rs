@@ -33,6 +33,25 @@ struct Side {
     turn: Cell<u64>,
 }
 
+impl Side {
+    #[inline(always)]
+    fn awaits_turn(&self) -> bool {
+        self.line.len() != 0 && self.turn.get() == 0
+    }
+
+    #[inline(always)]
+    fn hand_turn_to(&self, wait: &Wait) {
+        self.turn.set(wait.key.get());
+        wait.fire();
+    }
+
+    /// Whether `amount` is enough for the turn and the whole line.
+    #[inline(never)]
+    fn is_content_with(&self, amount: u64) -> bool {
+        u128::from(self.turn.get()) + self.line.total() <= u128::from(amount)
+    }
+}
+
 pub(super) struct Stock {
     pub(super) origin: Origin,
     pub(super) level: Cell<u64>,
@@ -65,41 +84,48 @@ impl Stock {
     }
 
     /// Whether a newcomer may go ahead: while a turn is out, only with what no waiter wants.
-    #[inline]
+    #[inline(always)]
     fn admits(&self, way: Way, amount: u64) -> bool {
         let (side, available) = (&self.sides[way as usize], self.available(way));
-        match side.turn.get() {
-            0 => amount <= available,
-            turn => u128::from(amount) + u128::from(turn) + side.line.total() <= u128::from(available),
-        }
+        amount <= available && (side.turn.get() == 0 || side.is_content_with(available - amount))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn try_transfer(&self, way: Way, amount: u64) -> bool {
-        self.admits(way, amount).then(|| self.transfer(way, amount)).is_some()
+        let is_admitted = self.admits(way, amount);
+        if is_admitted {
+            self.transfer(way, amount);
+        }
+        is_admitted
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_turn(&self, way: Way, amount: u64) {
         self.transfer(way, amount);
         self.sides[way as usize].turn.set(0);
         self.offer(way, false);
     }
 
-    #[inline]
+    #[inline(always)]
     fn transfer(&self, way: Way, amount: u64) {
         let (level, opposite) = match way {
             Way::Put => (self.level.get() + amount, Way::Get),
             Way::Get => (self.level.get() - amount, Way::Put),
         };
         self.level.set(level);
-        self.offer(opposite, false);
+        let side = &self.sides[opposite as usize];
+        if side.awaits_turn() {
+            // A hand-off between two tasks, without a call.
+            match side.line.pop_lone(self.available(opposite)) {
+                Some(wait) => side.hand_turn_to(&wait),
+                None => self.give_turn(opposite, false),
+            }
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&self, way: Way, passing_on: bool) {
-        let side = &self.sides[way as usize];
-        if side.line.len() != 0 && side.turn.get() == 0 {
+        if self.sides[way as usize].awaits_turn() {
             self.give_turn(way, passing_on);
         }
     }
@@ -110,8 +136,7 @@ impl Stock {
         while side.turn.get() == 0
             && let Some(wait) = side.line.pop_fitting(self.available(way), passing_on)
         {
-            side.turn.set(wait.key.get());
-            wait.fire();
+            side.hand_turn_to(&wait);
         }
     }
 }
@@ -121,7 +146,7 @@ impl Level for Stock {
         self.admits(Way::of(demand.tag), demand.amount)
     }
 
-    #[inline]
+    #[inline(always)]
     fn enlist(&self, wait: &Rc<Wait>, demand: Demand) {
         self.sides[Way::of(demand.tag) as usize].line.join(wait, demand);
     }

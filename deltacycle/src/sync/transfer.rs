@@ -8,6 +8,8 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
+use super::origin::Origin;
+use super::shortcut::Shortcut;
 use super::stock::{Stock, Way};
 use crate::kernel::Site;
 use crate::kernel::block::{Block, Enlisted};
@@ -28,14 +30,14 @@ pub(super) enum Items<T> {
 }
 
 impl<T> Items<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&self, item: T) {
         if let Self::Kept(items) = self {
             items.borrow_mut().push_back(item);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&self) -> T {
         match self {
             Self::Kept(items) => items.borrow_mut().pop_front().expect("the stock counts the items"),
@@ -82,10 +84,11 @@ impl<T> Transfer<T> {
         Self { buffer: buffer.clone(), demand, site: Location::caller() }
     }
 
-    #[inline]
-    fn try_transfer(&self, core: &Core, way: Way) -> bool {
-        self.buffer.stock.origin.check(core, self.site);
-        self.buffer.stock.try_transfer(way, self.demand.amount)
+    /// `way` is the demand's own, given again so that it is a constant.
+    #[inline(always)]
+    fn join(&self, way: Way, wait: &Rc<Wait>) {
+        self.buffer.stock.enlist(wait, Demand { tag: way as u8, ..self.demand });
+        wait.set_source(self.buffer.stock.clone());
     }
 }
 
@@ -140,16 +143,16 @@ impl<T> Block for Transfer<T> {
 
     #[inline]
     fn try_now(&mut self, core: &Core) -> Option<T> {
-        self.try_transfer(core, Way::Get).then(|| self.buffer.items.pop())
+        self.origin().check(core, self.site);
+        self.pass()
     }
 
     #[inline]
     fn enlist(&mut self, _: &Core, wait: &Rc<Wait>) {
-        self.buffer.stock.enlist(wait, self.demand);
-        wait.set_source(self.buffer.stock.clone());
+        self.line_up(wait);
     }
 
-    #[inline]
+    #[inline(always)]
     fn resume(&mut self, _: &Wait) -> T {
         self.buffer.stock.take_turn(Way::Get, self.demand.amount);
         self.buffer.items.pop()
@@ -161,8 +164,25 @@ impl<T> Block for Transfer<T> {
     }
 }
 
+impl<T> Shortcut for Transfer<T> {
+    #[inline(always)]
+    fn origin(&self) -> &Origin {
+        &self.buffer.stock.origin
+    }
+
+    #[inline(always)]
+    fn pass(&mut self) -> Option<T> {
+        if self.buffer.stock.try_transfer(Way::Get, self.demand.amount) { Some(self.buffer.items.pop()) } else { None }
+    }
+
+    #[inline(always)]
+    fn line_up(&mut self, wait: &Rc<Wait>) {
+        self.join(Way::Get, wait);
+    }
+}
+
 impl<T> PutBlock<T> {
-    #[inline]
+    #[inline(always)]
     fn store(&mut self) {
         let Some(item) = self.item.take() else {
             misuse("a `put` was awaited again after it had completed", "call `put` for each item", self.transfer.site)
@@ -180,15 +200,16 @@ impl<T> Block for PutBlock<T> {
 
     #[inline]
     fn try_now(&mut self, core: &Core) -> Option<()> {
-        (self.item.is_none() || self.transfer.try_transfer(core, Way::Put)).then(|| self.store())
+        self.origin().check(core, self.site());
+        self.pass()
     }
 
     #[inline]
-    fn enlist(&mut self, core: &Core, wait: &Rc<Wait>) {
-        self.transfer.enlist(core, wait);
+    fn enlist(&mut self, _: &Core, wait: &Rc<Wait>) {
+        self.line_up(wait);
     }
 
-    #[inline]
+    #[inline(always)]
     fn resume(&mut self, _: &Wait) {
         self.store();
         self.transfer.buffer.stock.take_turn(Way::Put, self.transfer.demand.amount);
@@ -196,6 +217,28 @@ impl<T> Block for PutBlock<T> {
 
     fn need(&self, core: &Core) -> Option<Need> {
         self.transfer.need(core)
+    }
+}
+
+impl<T> Shortcut for PutBlock<T> {
+    #[inline(always)]
+    fn origin(&self) -> &Origin {
+        self.transfer.origin()
+    }
+
+    #[inline(always)]
+    fn pass(&mut self) -> Option<()> {
+        let Transfer { buffer, demand, .. } = &self.transfer;
+        if self.item.is_some() && !buffer.stock.try_transfer(Way::Put, demand.amount) {
+            return None;
+        }
+        self.store();
+        Some(())
+    }
+
+    #[inline(always)]
+    fn line_up(&mut self, wait: &Rc<Wait>) {
+        self.transfer.join(Way::Put, wait);
     }
 }
 
@@ -208,7 +251,7 @@ impl<T> Future for Put<T> {
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<()> {
         let Self { block, enlisted } = self.get_mut();
-        enlisted.poll(block, cx)
+        block.poll(enlisted, cx)
     }
 }
 
@@ -218,7 +261,7 @@ impl<T> Future for Get<T> {
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<T> {
         let Self { block, enlisted } = self.get_mut();
-        enlisted.poll(block, cx)
+        block.poll(enlisted, cx)
     }
 }
 

@@ -1,0 +1,46 @@
+//! The usual await on a line, inlined and without the rarer steps of the kernel's general protocol.
+
+use std::rc::Rc;
+use std::task::{Context, Poll};
+
+use super::origin::Origin;
+use crate::kernel::block::{Block, Enlisted};
+use crate::kernel::context;
+use crate::kernel::waiter::{Wait, WaitState};
+
+/// A `Block` that needs its kernel only to check that it is the right one.
+pub(super) trait Shortcut: Block + Sized {
+    fn origin(&self) -> &Origin;
+
+    /// `try_now`, without that check.
+    fn pass(&mut self) -> Option<Self::Output>;
+
+    /// What `enlist` does.
+    fn line_up(&mut self, wait: &Rc<Wait>);
+
+    /// Does what `Enlisted::poll` does, and leaves to that whatever is out of the ordinary.
+    #[inline(always)]
+    fn poll(&mut self, enlisted: &mut Enlisted, cx: &Context<'_>) -> Poll<Self::Output> {
+        if enlisted.is_idle()
+            && let Some(core) = context::current()
+            && let Some(task) = &*core.running.borrow()
+            && self.origin().belongs_to(&core)
+            && !task.has_throw.get()
+        {
+            core.count_spin(Some(self.site()));
+            if let Some(output) = self.pass() {
+                return Poll::Ready(output);
+            }
+            if cx.waker().data() == core.queue.lent_waker.get()
+                && let Some(wait) = task.plain_wait()
+            {
+                wait.state.set(WaitState::Waiting);
+                wait.site.set(self.site());
+                self.line_up(&wait);
+                enlisted.hold(wait);
+                return Poll::Pending;
+            }
+        }
+        enlisted.poll(self, cx)
+    }
+}
