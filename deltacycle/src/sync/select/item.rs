@@ -56,8 +56,9 @@ macro_rules! items {
 
             fn resume(&mut self, wait: &Wait) -> Self::Output {
                 let $this = self;
-                let $output = $block.resume(wait);
-                $finish
+                match $block.resume(wait) {
+                    $output => $finish,
+                }
             }
 
             fn need(&self, core: &Core) -> Option<Need> {
