@@ -284,8 +284,8 @@ fn a_kernels_error_reaches_the_caller_and_a_restart_recovers() {
 
 #[test]
 fn a_design_that_changes_threads_needs_a_restart() {
-    let moves: [fn(&mut SimModel, ProcessId) -> Result<(), SimError>; 2] =
-        [|sim, process| sim.place(process, 1), |sim, _| sim.reset_threads(3)];
+    type Move = fn(&mut SimModel, ProcessId) -> Result<(), SimError>;
+    let moves: [Move; 2] = [|sim, process| sim.place(process, 1), |sim, _| sim.reset_threads(3)];
     for change in moves {
         let mut sim = with_threads(2);
         let Chip { process, total, .. } = chip(&mut sim, "chip");

@@ -61,8 +61,8 @@ impl Model for Mixer {
         self.state = mix(self.state, cx.now());
         self.log.push((cx.now(), self.state));
         own.iter().try_for_each(|message| cx.write(message, self.state))?;
-        senders.iter().filter(|_| self.state % 3 != 0).try_for_each(|link| cx.send(link, self.state))?;
-        if self.state % 101 == 0 {
+        senders.iter().filter(|_| !self.state.is_multiple_of(3)).try_for_each(|link| cx.send(link, self.state))?;
+        if self.state.is_multiple_of(101) {
             cx.disable_task();
         }
         if cx.now() >= self.fails_from { Err(format!("gave up with {}", self.state).into()) } else { Ok(()) }
