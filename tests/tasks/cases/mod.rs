@@ -1,4 +1,5 @@
 //! Programs traced under DeltaCycle 0.44, one JSON object a line. `KERNEL_CASES` names another file of them.
+#![expect(clippy::unit_arg, reason = "an operation that gives `()` is logged as `null`")]
 
 mod objects;
 mod program;
