@@ -82,7 +82,7 @@ struct Mux {
 #[module]
 impl Mux {
     fn chosen(&self) -> u8 {
-        self.inputs.iter().nth(self.select.get()).map_or(0, |input| input.get())
+        self.inputs.get(self.select.get()).map_or(0, |input| input.get())
     }
 
     #[process(comb)]

@@ -95,7 +95,8 @@ async fn a_kernel_can_run_inside_a_task_of_another(outer: &Signal<u64>) {
 
 #[test]
 fn dropping_a_kernel_frees_everything() {
-    let endings: [(&str, fn(&Kernel)); 4] = [
+    type Ending = fn(&Kernel);
+    let endings: [(&str, Ending); 4] = [
         ("never run", |_| {}),
         ("paused", |kernel| assert!(kernel.run_to(Limit::until(50)).is_ok())),
         ("finished", |kernel| {

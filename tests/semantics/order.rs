@@ -8,7 +8,7 @@ const NODES: usize = 24;
 
 /// Which of the two it reads depends on the data, so its sensitivity keeps growing.
 fn mix(a: u8, b: impl FnOnce() -> u8) -> u8 {
-    if a % 3 == 0 { a.wrapping_add(7) } else { a.rotate_left(3) ^ b() }
+    if a.is_multiple_of(3) { a.wrapping_add(7) } else { a.rotate_left(3) ^ b() }
 }
 
 #[module]

@@ -73,12 +73,14 @@ pub struct Packet {
 }
 
 /// One signal of each kind.
+type Taps = ([i8; 1], [bool; 1], [f32; 1], [Op; 1]);
+
 #[module]
 pub struct Zoo {
     pub packet: Input<Packet>,
     pub wide: Input<Bits<100>>,
     pub signed: Input<i16>,
-    pub taps: Input<([i8; 1], [bool; 1], [f32; 1], [Op; 1])>,
+    pub taps: Input<Taps>,
     pub real: Input<f64>,
     pub pin: Input<Logic>,
     pub bus: Input<LogicVec<4>>,

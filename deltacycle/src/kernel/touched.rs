@@ -8,9 +8,11 @@ use super::net::Net;
 
 const NEAR: usize = 256;
 
+type Entry = (Cell<Option<Rc<Net>>>, Cell<u64>);
+
 /// The first entries sit in plain cells, where adding one needs no borrow and cannot allocate.
 pub(super) struct Touched {
-    near: [(Cell<Option<Rc<Net>>>, Cell<u64>); NEAR],
+    near: [Entry; NEAR],
     near_count: Cell<usize>,
     rest: RefCell<Vec<(Rc<Net>, u64)>>,
 }

@@ -11,12 +11,14 @@ pub(crate) const fn is_narrow<T: Value>() -> bool {
     T::PACKED_BITS <= 64 && !T::OPAQUE
 }
 
+type ToText<T> = fn(&T) -> String;
+
 /// Values stay unpacked, so that a read of one field of a struct loads that field alone.
 pub(crate) struct Wide<T> {
     pub(crate) sides: [RefCell<T>; 2],
     pub(crate) prev: RefCell<T>,
     settled: RefCell<Option<T>>,
-    pub(crate) to_text: Cell<Option<fn(&T) -> String>>,
+    pub(crate) to_text: Cell<Option<ToText<T>>>,
 }
 
 /// A net, and the typed contents that its `Store` shares with the handles.
