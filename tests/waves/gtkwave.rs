@@ -78,20 +78,22 @@ fn the_save_file_shows_the_signals_with_the_marker_on_the_failure() {
         rst_n 1
         carry 1
         Involved
-        full 1
-        count[7:0] 3
+        stage[0]/full 1
+        stage[0]/count[7:0] 3
+        stage[1]/count[7:0] 3
+        stage[0]/en 1
         marker at 3000
         Ports
-        type Jump(-1)
-        lanes[0][7:0] 1
-        lanes[1][7:0] 200
-        last 1
+        packet/type Jump(-1)
+        packet/lanes[0][7:0] 1
+        packet/lanes[1][7:0] 200
+        packet/last 1
         wide[99:0] 8000000000000000000000005
         signed -2
-        0[0] 0
-        1[0][0] 0
-        2[0] 0
-        3[0] Idle
+        taps/0[0] 0
+        taps/1[0][0] 0
+        taps/2[0] 0
+        taps/3[0] Idle
         real 1.5
         pin z
         bus[3:0] 10xz
@@ -126,10 +128,10 @@ fn elements_of_any_type_and_fields_of_none_have_rows_of_their_own() {
         tags[1] Some(3)
         gains[0] 0.5
         gains[1] 1.5
-        is_some 0
-        0[7:0] XXX
-        entry.1 nan
-        entry.2 -
+        entry/is_some 0
+        entry/0[7:0] XXX
+        entry/1 nan
+        entry/2 -
     "#]]
     .assert_eq(&opened(&report));
 }

@@ -10,10 +10,12 @@ use crate::wave::format::{WIDEST_DECIMAL, printable};
 
 /// The most rows of one group: thousands are slow to load, and no help.
 const GROUP_ROWS: usize = 200;
-/// The window's size, the widths of its two lists, and about what that leaves for the waves.
+/// The window's size, the widths of its two lists, and bounds on what that leaves for the waves.
 const WINDOW: (u32, u32) = (1280, 720);
 const LIST_WIDTHS: (u32, u32) = (200, 260);
-const WAVE_PIXELS: f64 = 720.0;
+const WAVE_PIXELS: (u128, u128) = (680, 730);
+/// A run up to this many times as long as its last cycles is shown whole.
+const WHOLE_RUN: u128 = 3;
 
 pub(crate) struct View<'a> {
     pub vcd: &'a Path,
@@ -28,10 +30,10 @@ pub(crate) struct View<'a> {
 impl View<'_> {
     /// The text of the save file that is to be at `path`.
     pub fn save_file(&self, header: &Header, path: &Path) -> String {
-        // GTKWave counts in units, not ticks, and its zoom is the logarithm of the time that 200 pixels show.
+        // GTKWave counts in units, not ticks.
         let [from, marker] =
             [self.from, self.marker].map(|time| u128::from(time) * u128::from(self.timescale.magnitude()));
-        let zoom = -((marker - from) as f64 * 200.0 / WAVE_PIXELS).max(1.0).log2();
+        let (from, zoom) = window(from, marker);
         let mut lines = vec![
             format!("[dumpfile] \"{}\"", printable(&self.vcd.to_string_lossy())),
             format!("[savefile] \"{}\"", printable(&path.to_string_lossy())),
@@ -60,9 +62,25 @@ impl View<'_> {
                     Some(range) => range.to_string(),
                     None => String::new(),
                 };
-                lines.push(format!("@{flags}\n{path}{range}"));
+                // GTKWave shows only what follows the last dot, and many signals share that.
+                let label = path.split_once('.').map(|(_, below_top)| below_top).filter(|label| label.contains('.'));
+                let alias = label.map(|label| format!("+{{{}{range}}} ", label.replace('.', "/"))).unwrap_or_default();
+                lines.push(format!("@{flags}\n{alias}{path}{range}"));
             }
         }
         lines.join("\n") + "\n"
     }
+}
+
+/// The time at the window's left, and the zoom: the logarithm of the whole number of units that 200 pixels show.
+///
+/// GTKWave ignores a start that would take the window past the end of the dump, and starts at 0.
+fn window(from: u128, end: u128) -> (u128, f64) {
+    let (start, frame) = if end <= WHOLE_RUN * (end - from) {
+        (0, (end * 200).div_ceil(WAVE_PIXELS.0).max(1))
+    } else {
+        let frame = ((end - from) * 200).div_ceil(WAVE_PIXELS.1).max(1);
+        (end.saturating_sub((frame * WAVE_PIXELS.1).div_ceil(200)), frame)
+    };
+    (start, -(frame as f64 + 0.5).log2())
 }
