@@ -72,6 +72,8 @@ pub struct Packet {
     pub last: bool,
 }
 
+type Taps = ([i8; 1], [bool; 1], [f32; 1], [Op; 1]);
+
 /// One signal of each kind.
 type Taps = ([i8; 1], [bool; 1], [f32; 1], [Op; 1]);
 
