@@ -75,8 +75,6 @@ pub struct Packet {
 type Taps = ([i8; 1], [bool; 1], [f32; 1], [Op; 1]);
 
 /// One signal of each kind.
-type Taps = ([i8; 1], [bool; 1], [f32; 1], [Op; 1]);
-
 #[module]
 pub struct Zoo {
     pub packet: Input<Packet>,
