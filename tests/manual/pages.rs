@@ -1,4 +1,4 @@
-//! Every page can be reached, has its code run, and links to files that exist.
+//! Every page can be reached, and has its code run.
 
 use std::fs;
 use std::path::PathBuf;
