@@ -1,5 +1,6 @@
 //! The protocol that every kernel wait follows, so that awaiting, racing and withdrawing are written once.
 
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::task::{Context, Poll};
 
@@ -57,8 +58,10 @@ fn outside_task(site: Site) -> ! {
 }
 
 /// A future's hold on its wait. Dropping it withdraws the wait.
+///
+/// `drop` alone empties it, which keeps the drop of every future small enough to inline.
 #[derive(Default)]
-pub(crate) struct Enlisted(Option<Rc<Wait>>);
+pub(crate) struct Enlisted(ManuallyDrop<Option<Rc<Wait>>>);
 
 impl Enlisted {
     #[inline(always)]
@@ -112,10 +115,15 @@ impl Enlisted {
 }
 
 impl Drop for Enlisted {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if self.0.is_some() {
-            Wait::withdraw_all(self.0.as_slice());
+        if let Some(wait) = self.0.take() {
+            withdraw(wait);
         }
     }
+}
+
+#[inline(never)]
+fn withdraw(wait: Rc<Wait>) {
+    Wait::withdraw_all(&[wait]);
 }

@@ -1,7 +1,7 @@
 //! Starting, polling, interrupting and ending tasks.
 
 use std::borrow::Cow;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell};
 use std::mem::forget;
 use std::rc::Rc;
 use std::task::{Poll, Waker};
@@ -72,15 +72,34 @@ impl Core {
     #[inline(always)]
     pub(crate) fn try_plain_sleep(&self, ticks: u64, site: Site, waker: &Waker) -> Option<Rc<Wait>> {
         let when = self.timers.near_time(self.now.get(), ticks)?;
+        let wait = self.try_plain_wait(site, waker)?;
+        wait.key.set(when);
+        self.timers.insert_near(when, wait.clone());
+        Some(wait)
+    }
+
+    /// Opens the running task's own wait, if that is all that an await by `waker` needs. It never panics.
+    #[inline(always)]
+    pub(crate) fn try_plain_wait(&self, site: Site, waker: &Waker) -> Option<Rc<Wait>> {
         let wait = {
             let running = self.running.try_borrow().ok()?;
             running.as_ref().filter(|_| waker.data() == self.queue.lent_waker.get())?.plain_wait()?
         };
         wait.state.set(WaitState::Waiting);
         wait.site.set(site);
-        wait.key.set(when);
-        self.timers.insert_near(when, wait.clone());
         Some(wait)
+    }
+
+    /// Counts an await, unless no task is running, or it must yield to an interrupt or has spun too long.
+    #[inline(always)]
+    pub(crate) fn try_count_await(&self) -> bool {
+        let is_plain =
+            |running: Ref<'_, Option<Rc<TaskRecord>>>| running.as_ref().is_some_and(|task| !task.has_throw.get());
+        let may_go_on = self.running.try_borrow().is_ok_and(is_plain) && self.spins.get() < self.spin_limit.get();
+        if may_go_on {
+            self.spins.update(|spins| spins + 1);
+        }
+        may_go_on
     }
 
     /// Counts one step of task activity in this slot.
@@ -95,7 +114,7 @@ impl Core {
     /// Runs a task or an async process until it awaits or ends.
     #[inline(always)]
     pub(super) fn poll_task(&self, task: &Rc<TaskRecord>) {
-        let Content::Future(mut future) = task.content.take() else { unreachable!("only a live task is queued") };
+        let mut future = task.take_future();
         // What is forgotten here and below is empty, which the compiler cannot see.
         forget(self.running.replace(Some(task.clone())));
         task.actor.make_current();
@@ -184,7 +203,7 @@ impl Core {
         drop(self.alarms.take());
         self.queue.has_processes.set(false);
         drop(self.queue.processes.take());
-        while self.queue.tasks.borrow_mut().pop().is_some() {}
+        while self.queue.tasks.pop().is_some() {}
         self.running.borrow().iter().for_each(|task| task.leave_run_queue());
     }
 }

@@ -151,7 +151,8 @@ impl Drop for Kernel {
         core.state.set(KernelState::Finished);
         core.drop_tasks();
         drop((core.observers.take(), core.attachment.take()));
-        drop((core.main.take(), core.unobserved.take(), core.slot_end_checks.take(), core.queue.tasks.take()));
+        drop((core.main.take(), core.unobserved.take(), core.slot_end_checks.take()));
+        core.queue.tasks.clear();
         context::unregister(core);
     }
 }

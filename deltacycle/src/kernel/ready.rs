@@ -1,6 +1,8 @@
 //! The tasks that can run in this slot, by (priority, arrival).
 
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
+use std::mem::forget;
 
 /// An order of the user's choosing.
 pub(crate) trait Order<T> {
@@ -11,76 +13,151 @@ pub(crate) trait Order<T> {
     fn remove(&mut self, task: u64);
 }
 
+/// Nearly always there are a few tasks, all of priority 0. They sit in a ring of cells, which needs no borrow and
+/// never grows. Anything else spills all of them into the general queue, until that has run dry.
 pub(crate) struct Ready<T> {
-    /// Priority 0, where nearly every task lives.
+    ring: [Cell<Option<T>>; 256],
+    head: Cell<u8>,
+    tail: Cell<u8>,
+    spilled: Cell<bool>,
+    general: RefCell<General<T>>,
+}
+
+struct General<T> {
+    /// Priority 0.
     plain: VecDeque<T>,
     ranked: BTreeMap<(i32, u64), T>,
     arrivals: u64,
-    /// Whether `ranked` or `custom` may hold anything.
-    is_unusual: bool,
     custom: Option<Box<dyn Order<T>>>,
 }
 
 impl<T> Default for Ready<T> {
     fn default() -> Self {
-        Self { plain: VecDeque::new(), ranked: BTreeMap::new(), arrivals: 0, is_unusual: false, custom: None }
+        Self {
+            ring: [const { Cell::new(None) }; 256],
+            head: Cell::new(0),
+            tail: Cell::new(0),
+            spilled: Cell::new(false),
+            general: RefCell::default(),
+        }
+    }
+}
+
+impl<T> Default for General<T> {
+    fn default() -> Self {
+        Self { plain: VecDeque::new(), ranked: BTreeMap::new(), arrivals: 0, custom: None }
     }
 }
 
 impl<T> Ready<T> {
-    #[inline]
-    pub(crate) fn push(&mut self, priority: i32, entry: T) {
-        if priority == 0 && !self.is_unusual {
-            self.plain.push_back(entry);
+    #[inline(always)]
+    pub(crate) fn push(&self, priority: i32, entry: T) {
+        let tail = self.tail.get();
+        if priority != 0 || self.spilled.get() || tail.wrapping_add(1) == self.head.get() {
+            return self.push_general(priority, entry);
+        }
+        self.tail.set(tail.wrapping_add(1));
+        // What is forgotten is empty, which the compiler cannot see.
+        forget(self.ring[usize::from(tail)].replace(Some(entry)));
+    }
+
+    #[inline(never)]
+    fn push_general(&self, priority: i32, entry: T) {
+        let general = &mut *self.general.borrow_mut();
+        self.spill(general);
+        if let Some(custom) = &mut general.custom {
+            custom.push(entry);
+        } else if priority == 0 {
+            general.plain.push_back(entry);
         } else {
-            self.push_unusual(priority, entry);
+            general.arrivals += 1;
+            general.ranked.insert((priority, general.arrivals), entry);
+        }
+    }
+
+    fn spill(&self, general: &mut General<T>) {
+        self.spilled.set(true);
+        general.plain.extend(std::iter::from_fn(|| self.pop_ring()));
+    }
+
+    #[inline(always)]
+    fn pop_ring(&self) -> Option<T> {
+        let entry = self.ring[usize::from(self.head.get())].take()?;
+        self.head.update(|head| head.wrapping_add(1));
+        Some(entry)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop(&self) -> Option<T> {
+        match self.pop_ring() {
+            None if self.spilled.get() => self.pop_general(),
+            entry => entry,
         }
     }
 
     #[inline(never)]
-    fn push_unusual(&mut self, priority: i32, entry: T) {
-        if let Some(custom) = &mut self.custom {
-            return custom.push(entry);
-        }
-        if priority == 0 {
-            return self.plain.push_back(entry);
-        }
-        (self.arrivals, self.is_unusual) = (self.arrivals + 1, true);
-        self.ranked.insert((priority, self.arrivals), entry);
-    }
-
-    #[inline]
-    pub(crate) fn pop(&mut self) -> Option<T> {
-        if self.is_unusual { self.pop_unusual() } else { self.plain.pop_front() }
-    }
-
-    #[inline(never)]
-    fn pop_unusual(&mut self) -> Option<T> {
-        if let Some(custom) = &mut self.custom {
+    fn pop_general(&self) -> Option<T> {
+        let General { plain, ranked, custom, .. } = &mut *self.general.borrow_mut();
+        if let Some(custom) = custom {
             return custom.pop();
         }
-        let Some(first) = self.ranked.first_entry() else {
-            self.is_unusual = false;
-            return self.plain.pop_front();
+        let entry = match ranked.first_entry() {
+            Some(first) if first.key().0 < 0 || plain.is_empty() => Some(first.remove()),
+            _ => plain.pop_front(),
         };
-        if first.key().0 < 0 || self.plain.is_empty() { Some(first.remove()) } else { self.plain.pop_front() }
+        self.spilled.set(!plain.is_empty() || !ranked.is_empty());
+        entry
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.plain.is_empty() && self.ranked.is_empty() && self.custom.as_ref().is_none_or(|custom| custom.is_empty())
+        match &self.general.borrow().custom {
+            Some(custom) => custom.is_empty(),
+            None => !self.spilled.get() && self.head == self.tail,
+        }
     }
 
-    pub(crate) fn remove(&mut self, task: u64) {
-        if let Some(custom) = &mut self.custom {
+    pub(crate) fn remove(&self, task: u64) {
+        if let Some(custom) = &mut self.general.borrow_mut().custom {
             custom.remove(task);
         }
     }
 
     /// Hands the queue, and all that waits in it, to `order`.
-    pub(crate) fn replace_order(&mut self, mut order: Box<dyn Order<T>>) {
+    pub(crate) fn replace_order(&self, mut order: Box<dyn Order<T>>) {
         while let Some(entry) = self.pop() {
             order.push(entry);
         }
-        (self.custom, self.is_unusual) = (Some(order), true);
+        self.spilled.set(true);
+        self.general.borrow_mut().custom = Some(order);
+    }
+
+    /// Drops every entry, and the user's order.
+    pub(crate) fn clear(&self) {
+        drop(self.general.take());
+        self.spilled.set(false);
+        while self.pop_ring().is_some() {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_leave_by_priority_then_arrival_through_every_spill() {
+        let (ready, mut model, mut random) = (Ready::default(), BTreeMap::new(), 1u64);
+        for arrival in 0..100_000 {
+            random = random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            // The queue fills past the ring's size and empties again, with and without priorities.
+            let (is_filling, has_priorities) = (arrival % 2500 < 1000, arrival % 5000 < 2500);
+            if (random >> 33) % 4 < if is_filling { 3 } else { 1 } {
+                let priority = if has_priorities && (random >> 40) % 16 == 0 { (random >> 62) as i32 - 2 } else { 0 };
+                ready.push(priority, arrival);
+                model.insert((priority, arrival), arrival);
+            } else {
+                assert_eq!(ready.pop(), model.pop_first().map(|(_, entry)| entry));
+            }
+            assert_eq!(ready.is_empty(), model.is_empty());
+        }
     }
 }

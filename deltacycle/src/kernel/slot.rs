@@ -51,7 +51,7 @@ impl Core {
         // 2. The design settles.
         self.settle_if_needed();
         // 3. Each ready task runs until it awaits, and the design settles again.
-        while let Some(ticket) = self.next_ticket() {
+        while let Some(ticket) = self.queue.tasks.pop() {
             if let Some(task) = ticket.redeem() {
                 self.poll_task(&task);
                 self.raise_postponed_error();
@@ -60,11 +60,6 @@ impl Core {
         }
         // 4. `prev` catches up, and the waveform gets the settled values.
         self.close_slot();
-    }
-
-    #[inline]
-    fn next_ticket(&self) -> Option<super::waiter::Ticket> {
-        self.queue.tasks.borrow_mut().pop()
     }
 
     #[inline]
@@ -119,7 +114,7 @@ impl Core {
 
     /// What the end of a slot that was cut short would have refused, if nothing else was left to happen in it.
     fn unfinished_slot_error(&self) -> Option<Error> {
-        let is_over = !self.unsettled.get() && self.queue.tasks.borrow().is_empty();
+        let is_over = !self.unsettled.get() && self.queue.tasks.is_empty();
         self.catching(|| is_over.then(|| self.run_slot_end_checks())).err().flatten()
     }
 
@@ -151,7 +146,7 @@ impl Core {
     pub(crate) fn next_time(&self) -> Option<u64> {
         self.read_inbox();
         let due_now = self.unsettled.get()
-            || !self.queue.tasks.borrow().is_empty()
+            || !self.queue.tasks.is_empty()
             || self.queue.has_processes.get()
             || (!self.started.get() && !self.draft.borrow().is_empty());
         if due_now { Some(self.now.get()) } else { self.next_timer() }

@@ -285,7 +285,7 @@ mod tests {
                 now = core.timers.next_time(now, NO_TIME);
                 assert_eq!(model.first_key_value().map(|(key, ())| key.0), Some(now));
                 core.timers.fire_due(now);
-                while let Some(ticket) = core.queue.tasks.borrow_mut().pop() {
+                while let Some(ticket) = core.queue.tasks.pop() {
                     assert_eq!(model.pop_first(), Some(((now, ticket.task.id), ())));
                 }
                 assert!(model.first_key_value().is_none_or(|(key, ())| key.0 > now));

@@ -6,7 +6,8 @@ use std::task::{Context, Poll};
 use super::origin::Origin;
 use crate::kernel::block::{Block, Enlisted};
 use crate::kernel::context;
-use crate::kernel::waiter::{Wait, WaitState};
+use crate::kernel::state::Core;
+use crate::kernel::waiter::Wait;
 
 /// A `Block` that needs its kernel only to check that it is the right one.
 pub(super) trait Shortcut: Block + Sized {
@@ -21,21 +22,12 @@ pub(super) trait Shortcut: Block + Sized {
     /// Does what `Enlisted::poll` does, and leaves to that whatever is out of the ordinary.
     #[inline(always)]
     fn poll(&mut self, enlisted: &mut Enlisted, cx: &Context<'_>) -> Poll<Self::Output> {
-        if enlisted.is_idle()
-            && let Some(core) = context::current()
-            && let Some(task) = &*core.running.borrow()
-            && self.origin().belongs_to(&core)
-            && !task.has_throw.get()
-        {
-            core.count_spin(Some(self.site()));
+        let is_plain = |core: &Core| self.origin().belongs_to(core) && core.try_count_await();
+        if enlisted.is_idle() && context::peek(is_plain) == Some(true) {
             if let Some(output) = self.pass() {
                 return Poll::Ready(output);
             }
-            if cx.waker().data() == core.queue.lent_waker.get()
-                && let Some(wait) = task.plain_wait()
-            {
-                wait.state.set(WaitState::Waiting);
-                wait.site.set(self.site());
+            if let Some(wait) = context::peek(|core| core.try_plain_wait(self.site(), cx.waker())).flatten() {
                 self.line_up(&wait);
                 enlisted.hold(wait);
                 return Poll::Pending;

@@ -110,6 +110,6 @@ impl<Q: TaskQueue> Order<Ticket> for Adapter<Q> {
 impl Kernel {
     /// Lets `queue` order the tasks within each time slot, beginning with those that are ready now.
     pub fn set_task_queue(&self, queue: impl TaskQueue + 'static) {
-        self.core.queue.tasks.borrow_mut().replace_order(Box::new(Adapter(queue)));
+        self.core.queue.tasks.replace_order(Box::new(Adapter(queue)));
     }
 }

@@ -41,7 +41,7 @@ pub(crate) struct Ticket {
 
 /// Shared by a kernel and its tasks, so that waking one needs no current kernel.
 pub(crate) struct RunQueue {
-    pub(crate) tasks: RefCell<Ready<Ticket>>,
+    pub(crate) tasks: Ready<Ticket>,
     /// Async processes, which run in the next delta cycle.
     pub(crate) processes: RefCell<VecDeque<Ticket>>,
     pub(crate) has_processes: Cell<bool>,
@@ -54,7 +54,7 @@ pub(crate) struct RunQueue {
 impl RunQueue {
     pub(crate) fn new(home: Actor) -> Self {
         Self {
-            tasks: RefCell::default(),
+            tasks: Ready::default(),
             processes: RefCell::default(),
             has_processes: Cell::new(false),
             home,
@@ -117,6 +117,19 @@ impl TaskRecord {
         self.cold.get_or_init(Box::default)
     }
 
+    /// Takes the future of a live task, to poll it.
+    #[inline(always)]
+    pub(crate) fn take_future(&self) -> TaskFuture {
+        match self.content.take() {
+            Content::Future(future) => future,
+            other => {
+                // Dropping it here would keep the whole value on the stack in the usual case too.
+                std::mem::forget(other);
+                unreachable!("only a live task is queued")
+            }
+        }
+    }
+
     /// Why it ended without a value.
     #[inline]
     pub(crate) fn error(&self) -> Option<&TaskError> {
@@ -150,20 +163,25 @@ impl TaskRecord {
         if self.ticket.get() & 1 == 1 || self.is_done() {
             return;
         }
-        self.ticket.set(self.ticket.get() + 1);
-        let ticket = Ticket { task: self.clone(), number: self.ticket.get() };
+        let number = self.ticket.get() + 1;
+        self.ticket.set(number);
         if self.is_process() {
-            self.queue.has_processes.set(true);
-            self.queue.processes.borrow_mut().push_back(ticket);
+            self.queue_process();
         } else {
-            self.queue.tasks.borrow_mut().push(self.priority, ticket);
+            self.queue.tasks.push(self.priority, Ticket { task: self.clone(), number });
         }
+    }
+
+    #[inline(never)]
+    fn queue_process(self: &Rc<Self>) {
+        self.queue.has_processes.set(true);
+        self.queue.processes.borrow_mut().push_back(Ticket { task: self.clone(), number: self.ticket.get() });
     }
 
     pub(crate) fn leave_run_queue(&self) {
         if self.ticket.get() & 1 == 1 {
             self.ticket.set(self.ticket.get().wrapping_add(1));
-            self.queue.tasks.borrow_mut().remove(self.id);
+            self.queue.tasks.remove(self.id);
         }
     }
 

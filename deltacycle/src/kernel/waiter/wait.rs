@@ -115,7 +115,10 @@ impl Wait {
 
     #[inline]
     pub(crate) fn set_source(&self, source: Rc<dyn WaitSource>) {
-        self.source.set(Some(source));
+        // A wait that has just been opened has none, and reading it to find that out would stall the CPU.
+        let old = self.source.replace(Some(source));
+        debug_assert!(old.is_none());
+        std::mem::forget(old);
     }
 
     pub(crate) fn source(&self) -> Option<Rc<dyn WaitSource>> {

@@ -14,7 +14,7 @@ use crate::kernel::waiter::{TaskRecord, Ticket};
 
 pub(in crate::testbench) fn shuffle_tasks(core: &Core, disturbances: Rc<Disturbances>) {
     let shuffled = Shuffled { by_priority: BTreeMap::new(), rng: SimRng::named(core, &["shuffle"]), disturbances };
-    core.queue.tasks.borrow_mut().replace_order(Box::new(shuffled));
+    core.queue.tasks.replace_order(Box::new(shuffled));
 }
 
 struct Shuffled {
