@@ -45,7 +45,7 @@
 //! | Describe hardware | [`#[module]`](macro@module), [`#[process]`](macro@process), [`#[bundle]`](macro@bundle), [`Instance`] |
 //! | Hold values | [`Signal`], [`Input`], [`Output`], [`Inout`], [`Memory`], [`Aggregate`], and the types in [`value`] |
 //! | Write a test | [`#[deltacycle::test]`](macro@test), [`#[task]`](macro@task), [`Clock`] |
-//! | Wait | [`Signal::posedge`], [`Signal::sample`], [`Signal::until`], [`sleep`], [`timeout`], [`any_of`], [`all_of`] |
+//! | Wait | [`Signal::posedge`], [`Signal::sample`], [`Signal::until`], [`sleep`], [`timeout`], [`abort_on`], [`any_of`], [`all_of`] |
 //! | Run tasks side by side | [`spawn`], [`TaskGroup`], [`Event`], [`Queue`], [`Lock`], [`Semaphore`] |
 //! | Check a design | [`Property`], [`Scoreboard`], [`ReadyValid`], [`rng`], [`CoverPoint`] |
 //! | See what happened | [`Kernel::record_vcd`], [`TextWaveform`], [`why`] |
@@ -92,7 +92,7 @@ pub use module::{Bundle, Flipped, Passive};
 pub use module::{Field, Instance, Module};
 pub use sync::{Blocking, BoxedWait, WaitSet, Winner, all_of, all_of_in_order, any_of};
 pub use sync::{Container, CreditPool, Event, EventWait, Get, Lock, Permit, Put, Queue, Request, Semaphore};
-pub use task::{Elapsed, Ended, GroupError, TaskGroup, timeout};
+pub use task::{Elapsed, Ended, GroupError, TaskGroup, abort_on, timeout};
 pub use task::{Generator, Handle, Job, JobExt, Join, ReadyTask, Sleep, Steps, Task, TaskQueue, TaskRef};
 pub use task::{current_task, interruptible, now, run, sleep, spawn, step, try_spawn};
 pub use testbench::{Bins, CoverPoint, Coverage, CoverageBin, CoverageKind};

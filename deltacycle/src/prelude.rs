@@ -11,7 +11,7 @@ pub use crate::{Generator, Handle, JobExt, Task, TaskRef};
 pub use crate::{Kernel, Limit, finish};
 pub use crate::{Property, Temporal, fell, next, past, rose, stable, throughout, within};
 pub use crate::{TextWaveform, WaveOptions, why};
-pub use crate::{current_task, interruptible, now, run, sleep, spawn, try_spawn};
+pub use crate::{abort_on, current_task, interruptible, now, run, sleep, spawn, try_spawn};
 pub use crate::{module, process, task};
 pub use rand::RngExt as _;
 pub use rand::seq::{IndexedRandom as _, SliceRandom as _};

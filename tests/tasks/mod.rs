@@ -1,3 +1,4 @@
+mod aborts;
 mod aggregates;
 mod cancellation;
 mod cases;

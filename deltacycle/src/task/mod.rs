@@ -1,5 +1,6 @@
 //! Tasks: starting them, waiting for them, and cancelling them.
 
+mod abort;
 mod generator;
 mod group;
 mod handle;
@@ -15,6 +16,7 @@ pub(crate) mod spawn;
 mod step;
 mod timeout;
 
+pub use abort::abort_on;
 pub use generator::{Generator, Yielder, generator};
 pub use group::{GroupError, TaskGroup};
 pub use handle::{Handle, clone_handle};

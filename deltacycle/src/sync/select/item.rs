@@ -17,7 +17,8 @@ use crate::variable::{Sample, SignalWait};
 /// So is a `&mut` to a [`Task`], a [`Sleep`] or a [`Put`], which is then still there if it loses. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a single wait, so it cannot be an item of `any_of` or `all_of`",
-    note = "pass a wait such as `event.wait()`, `clk.posedge()` or `queue.get()`; for any other future, `spawn` it and pass the task"
+    note = "pass a wait such as `event.wait()`, `clk.posedge()` or `queue.get()`, or a task from `spawn`",
+    note = "to run any future until a wait cuts it short, write `abort_on(wait, future)`"
 )]
 #[expect(private_bounds)]
 pub trait Blocking: Future + Unpin + Item {}
