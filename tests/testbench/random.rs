@@ -180,3 +180,48 @@ fn shuffle_reaches_every_order_that_priorities_allow() {
 #[deltacycle::test(seeds = 0)]
 #[should_panic(expected = "`seeds = 0` would run nothing")]
 async fn no_seeds_is_no_pass() {}
+
+#[deltacycle::test]
+async fn random_draws_every_bit_of_a_vector() {
+    let narrow: BTreeSet<Bits<3>> = rng().random_iter().take(200).collect();
+    let signed: BTreeSet<SignedBits<2>> = rng().random_iter().take(200).collect();
+    assert_eq!(narrow.len(), 8);
+    assert!(signed.into_iter().eq([-2, -1, 0, 1].map(SignedBits::<2>::new)));
+    let wide = rng().random_iter::<Bits<128>>().take(50);
+    assert_eq!(wide.fold(Bits::<128>::ZERO, |seen, bits| seen | bits), Bits::<128>::MAX);
+}
+
+#[module]
+struct Tuned {
+    #[param]
+    setting: u64,
+    clk: Input<bool>,
+    noise: Output<u64>,
+}
+
+#[module]
+impl Tuned {
+    #[process(posedge(clk))]
+    fn draw(&self) {
+        self.noise.set(rng().random());
+    }
+}
+
+#[test]
+fn each_seed_draws_its_own_parameters_and_leaves_other_streams_alone() {
+    let sweep = |setting: fn() -> u64| {
+        let seen = Arc::new(Mutex::new(Vec::new()));
+        let log = seen.clone();
+        let build = move || Instance::new(Tuned::new(setting()));
+        Test::new("demo::parameters").seeds(4).run(build, async move |dut: &Instance<Tuned>| {
+            Clock::new(&dut.clk, 10).start();
+            dut.clk.posedge().await;
+            log.lock().unwrap().push((dut.setting, (dut.noise.get(), rng().random::<u64>())));
+        });
+        seen.lock().unwrap().iter().copied().unzip::<_, _, BTreeSet<_>, Vec<_>>()
+    };
+    let (drawn, fixed) = (sweep(|| rng().random()), sweep(|| 1));
+    assert_eq!(drawn.0.len(), 4);
+    assert_eq!(drawn, sweep(|| rng().random()));
+    assert_eq!(drawn.1, fixed.1);
+}

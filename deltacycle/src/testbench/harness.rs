@@ -83,7 +83,12 @@ impl Test {
     ) {
         self.plan.design = std::any::type_name::<D>();
         self.run_bench(Arc::new(move |kernel| {
-            let (dut, body) = (report::catching(kernel, &build)?, body.clone());
+            // With the kernel current, parameters can be drawn from `rng`.
+            let build = || {
+                let _entered = kernel.enter();
+                build()
+            };
+            let (dut, body) = (report::catching(kernel, build)?, body.clone());
             kernel.elaborate("dut", &dut)?;
             Ok(Box::pin(async move { body(&dut).await.into_result() }))
         }));

@@ -1,10 +1,23 @@
 //! Random packed values.
 
+use rand::distr::{Distribution, StandardUniform};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 
-use crate::value::{Packer, Shape};
+use crate::value::{Bits, Packer, Shape, SignedBits};
+
+impl<const N: usize> Distribution<Bits<N>> for StandardUniform {
+    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> Bits<N> {
+        Bits::wrapping(rng.random::<u128>())
+    }
+}
+
+impl<const N: usize> Distribution<SignedBits<N>> for StandardUniform {
+    fn sample<R: Rng + ?Sized>(&self, rng: &mut R) -> SignedBits<N> {
+        rng.random::<Bits<N>>().to_signed()
+    }
+}
 
 /// A valid value of `shape`, packed.
 pub(super) fn random_words(shape: &Shape, rng: &mut impl Rng) -> Vec<u64> {
