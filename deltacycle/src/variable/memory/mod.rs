@@ -94,6 +94,7 @@ impl<T: Value> Memory<T> {
 
     /// How many words it has.
     #[must_use]
+    #[doc(alias = "len", alias = "size")]
     pub fn depth(&self) -> usize {
         self.contents.depth as usize
     }
