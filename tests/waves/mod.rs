@@ -1,5 +1,6 @@
 //! Waveforms, `why`, and the report of a failing test.
 
+mod clues;
 mod designs;
 mod filters;
 mod gtkwave;

@@ -50,6 +50,23 @@ impl Net {
         self.existing_cold()?.witness.get().map(|witness| &**witness)
     }
 
+    /// Calls `claim` for a write that is delayed, and so not to be noted until it arrives.
+    pub(crate) fn unwitnessed(&self, claim: impl FnOnce()) {
+        let before = self.witness().map(|witness| (witness, witness.latest.get(), witness.changing.get()));
+        claim();
+        if let Some((witness, latest, changing)) = before {
+            witness.latest.set(latest);
+            witness.changing.set(changing);
+        }
+    }
+
+    /// Notes the arrival of the delayed write that was made at `site`.
+    pub(crate) fn note_arrival(&self, site: Site) {
+        if let Some(witness) = self.witness() {
+            witness.note(self, site, Side::Next);
+        }
+    }
+
     /// If it is witnessed: the write that last changed it or, if none has, the latest.
     pub(crate) fn decisive_write(&self) -> Option<Site> {
         let witness = self.witness()?;

@@ -137,7 +137,8 @@ impl Test {
     }
 
     fn drive(&self, kernel: &Kernel, last_time: u64) -> Result<(), Error> {
-        let error = match kernel.run_to(Limit::until(last_time.saturating_add(1)))? {
+        let state = kernel.run_to(Limit::until(last_time.saturating_add(1)));
+        let error = match state.map_err(|error| with_undriven_inputs(kernel, error))? {
             KernelState::Finished => return Ok(()),
             KernelState::Running => {
                 Error::new(ErrorKind::Timeout, format!("the test did not end within {} ticks", self.timeout))
@@ -152,4 +153,14 @@ impl Test {
         let undriven = kernel.core.undriven_inputs_error();
         Err(kernel.core.with_blocked_tasks(undriven.unwrap_or(error).at_time(kernel.time())))
     }
+}
+
+/// A run that fails never reaches the check for these, though a forgotten `connect` may be why it failed.
+fn with_undriven_inputs(kernel: &Kernel, error: Error) -> Error {
+    const SHOWN: usize = 4;
+    let undriven = kernel.core.undriven_inputs_error().filter(|_| error.kind() != ErrorKind::UndrivenInput);
+    let Some(paths) = undriven.as_ref().map(Error::signals) else { return error };
+    let shown = paths[..paths.len().min(SHOWN)].join("`, `");
+    let more = if paths.len() > SHOWN { " and more" } else { "" };
+    error.detail(format!("inputs that nothing has connected, tied or driven so far: `{shown}`{more}"))
 }

@@ -26,8 +26,8 @@ impl<T: Value> Signal<T> {
         let (site, bound) = (Location::caller(), self.bound());
         kernel::write(&bound.net, site, |core| {
             let Some(core) = core else { context::no_kernel(&format!("`set_after` at {site}")) };
-            self.claim(core, site);
-            let write = DelayedWrite { bound: bound.clone(), value: Cell::new(Some(value)) };
+            bound.net.unwitnessed(|| self.claim(core, site));
+            let write = DelayedWrite { bound: bound.clone(), value: Cell::new(Some(value)), site };
             core.set_alarm(core.time_after(delay, site), Rc::new(write));
         });
     }
@@ -72,14 +72,16 @@ impl<T: Value> Signal<T> {
 struct DelayedWrite<T> {
     bound: Bound<T>,
     value: Cell<Option<T>>,
+    site: Site,
 }
 
 impl<T: Value> Alarm<Core> for DelayedWrite<T> {
     fn ring(&self, core: &Core) -> Option<u64> {
-        let (bound, value) = (self.bound.clone(), self.value.take()?);
+        let (bound, value, site) = (self.bound.clone(), self.value.take()?, self.site);
         core.defer(&bound.net);
         core.late_writes.borrow_mut().push(Box::new(move || {
             if !bound.net.has(flag::FORCED) {
+                bound.net.note_arrival(site);
                 bound.store(Side::Next, value);
             }
         }));

@@ -96,7 +96,8 @@ fn lends_self(line: &Line) -> bool {
 /// The names that a `let` binds, and perhaps some of its types'.
 fn bound_names(line: &Line) -> impl Iterator<Item = &str> {
     let pattern = line.code().strip_prefix("let ").and_then(|rest| rest.split('=').next()).unwrap_or_default();
-    pattern.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| name.starts_with(char::is_lowercase))
+    let words = pattern.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| word.starts_with(char::is_lowercase) && !matches!(*word, "mut" | "ref"))
 }
 
 /// Whether `name` is in `lines` other than as a field or a method.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::kernel::hierarchy::{Hierarchy, Role};
 use crate::kernel::net::{Driver, NEVER};
+use crate::value::Shape;
 use crate::wave::Excerpt;
 
 /// A design's declarations and scopes by path.
@@ -40,6 +41,13 @@ impl<'a> Directory<'a> {
 
     pub fn is_clock(&self, declaration: u32) -> bool {
         matches!(self.hierarchy.declarations[declaration as usize].net().driver(), Some(Driver::Clock(_)))
+    }
+
+    /// Whether it is a register that holds an enum.
+    pub fn is_state(&self, declaration: u32) -> bool {
+        let declaration = &self.hierarchy.declarations[declaration as usize];
+        matches!(declaration.net().driver(), Some(Driver::Process(actor)) if !actor.is_comb())
+            && matches!((declaration.shape)(), Shape::Enum(..))
     }
 
     /// What to explain when a failure names no signal: the top's outputs that changed last and, if traffic stopped

@@ -64,6 +64,9 @@ impl Evidence {
         }
         let causes = evidence.follow_back(core, &named, recording.map(|(black_box, _)| black_box));
         let causes = causes.iter().filter_map(|path| directory.signals.get(path).copied());
+        // What a state machine waits for is somewhere in its module.
+        let stuck_state = causes.clone().find(|&index| is_stuck(&evidence.error) && directory.is_state(index));
+        let home = home.or_else(|| directory.instance_of(stuck_state?));
         let neighbours = directory.all().filter(|&index| home.is_some() && directory.instance_of(index) == home);
 
         let (ports, mut nets) = (directory.ports(), HashSet::new());
