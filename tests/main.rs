@@ -4,6 +4,7 @@ mod differential;
 mod errors;
 mod gallery;
 mod hardware;
+mod layout;
 mod leaks;
 mod macros;
 mod manual;

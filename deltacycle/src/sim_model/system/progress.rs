@@ -49,8 +49,8 @@ impl SimModel {
 
 #[cfg(test)]
 mod tests {
-    use crate::WaveOptions;
     use crate::sim_model::{PeriodicTask, SimModel, SysProcess, from_fn};
+    use crate::wave::WaveOptions;
 
     #[test]
     fn legs_leave_no_trace() {
