@@ -103,3 +103,79 @@ async fn a_clock_can_drive_a_four_state_signal(clk: &Signal<Logic>) {
     clk.posedge().await;
     assert_eq!((now(), clk.prev(), clk.get()), (5, false.into(), true.into()));
 }
+
+#[deltacycle::test]
+async fn leaving_x_at_the_start_is_no_edge_for_a_task_either(clk: &Signal<Logic>) {
+    let (fall, change) = (spawn(clk.negedge()), spawn(clk.change()));
+    sleep(0).await;
+    Clock::new(clk, 10).start();
+    change.await.unwrap();
+    assert_eq!(now(), 0);
+    fall.await.unwrap();
+    assert_eq!(now(), 10);
+}
+
+#[deltacycle::test]
+async fn a_signal_is_free_for_another_clock_once_the_kernel_is_cleared(clk: &Signal<bool>) {
+    let old = Clock::new(clk, 10).start();
+    clk.posedge().await;
+    Kernel::current().unwrap().clear();
+    Clock::new(clk, 4).start();
+    old.stop();
+    assert_eq!(edges(clk, 11).await, [7, 9, 11]);
+}
+
+#[deltacycle::test]
+async fn a_count_of_cycles_that_outlives_an_interrupt_does_not_start_over(clk: &Signal<bool>) {
+    Clock::new(clk, 10).start();
+    let mut cycles = clk.cycles(5);
+    let counter = spawn(async move {
+        assert!(interruptible(&mut cycles).await.is_err());
+        cycles.await;
+    });
+    sleep(22).await;
+    counter.interrupt(());
+    counter.await.unwrap();
+    assert_eq!(now(), 45);
+}
+
+#[deltacycle::test]
+async fn nor_does_one_in_an_all_of(clk: &Signal<bool>) {
+    Clock::new(clk, 10).start();
+    let (event, late) = (Event::new(), Signal::new(false));
+    late.set_after(12, true);
+    let waits = (clk.cycles(5), sleep(22), event.wait(), late.posedge());
+    spawn(async move {
+        sleep(35).await;
+        event.set();
+    });
+    all_of(waits).await;
+    assert_eq!(now(), 45);
+}
+
+#[deltacycle::test]
+async fn every_kind_of_wait_sees_a_falling_edge_that_nothing_else_heeds(clks: &[Signal<bool>; 4]) {
+    clks.iter().for_each(|clk| drop(Clock::new(clk, 10).start()));
+    clks[0].cycles(2).await;
+    let waits = [clks[0].negedge(), clks[1].change(), clks[2].until(|&high| !high), clks[3].pred(|clk| !clk.get())];
+    all_of(waits).await;
+    assert_eq!(now(), 20);
+    assert!(clks.iter().all(|clk| clk.prev() && clk.changed()));
+}
+
+#[test]
+fn clocks_and_timers_run_to_the_last_time() {
+    const LAST: u64 = u64::MAX - 1;
+    let times = run(async {
+        let (clk, late) = (Signal::new(false), Signal::new(false));
+        let log = changes(&clk);
+        sleep(LAST - 12).await;
+        Clock::new(&clk, 8).start();
+        late.set_after(12, true);
+        sleep(12).await;
+        assert_eq!((late.prev(), late.get()), (false, true));
+        sleep(0).await;
+        log.take()
+    });
+    assert_eq!(times.unwrap().unwrap(), [(LAST - 8, true), (LAST - 4, false), (LAST, true)]);
+}

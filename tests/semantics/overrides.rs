@@ -122,3 +122,61 @@ async fn delayed_writes_all_arrive_and_miss_an_edge_at_their_time(dut: &Instance
     assert_eq!(d.take(), [(3, 1), (15, 2)]);
     assert_eq!(q.take(), [(5, 1), (25, 2)]);
 }
+
+/// Each edge starts a pulse that is to end exactly at the next.
+#[module]
+struct Retriggered {
+    clk: Input<bool>,
+    pulse: Output<bool>,
+    lanes: Output<[u64; 2]>,
+}
+
+#[module]
+impl Retriggered {
+    #[process(posedge(clk))]
+    fn fire(&self) {
+        self.pulse.set(true);
+        self.pulse.set_after(10, false);
+        self.lanes.update(|lanes| lanes[0] = now());
+        self.lanes.set_after(10, [0, now()]);
+    }
+}
+
+#[deltacycle::test]
+async fn a_write_overtakes_a_delayed_one_that_falls_due_with_it(dut: &Instance<Retriggered>) {
+    let pulse = changes(&dut.pulse);
+    let clock = Clock::new(&dut.clk, 10).start();
+    dut.clk.cycles(3).await;
+    assert_eq!(dut.lanes.get(), [25, 15]);
+    clock.stop();
+    sleep(20).await;
+    assert_eq!(pulse.take(), [(5, true), (35, false)]);
+}
+
+#[deltacycle::test]
+async fn a_force_masks_a_delayed_write_only_if_it_holds_when_that_falls_due(wide: &Signal<u128>) {
+    wide.set_after(5, 1 << 100);
+    wide.set_after(10, 2 << 100);
+    wide.force(7);
+    sleep(5).await;
+    wide.release();
+    assert_eq!(wide.get(), 7);
+    sleep(5).await;
+    assert_eq!((wide.prev(), wide.get()), (7, 2 << 100));
+}
+
+#[deltacycle::test]
+async fn an_inout_outside_any_design_is_resolved_again_on_release() {
+    let line = Inout::<Logic>::default();
+    line.force(Logic::Zero);
+    line.drive(Logic::One);
+    assert_eq!(line.get(), Logic::Zero);
+    line.release();
+    assert_eq!(line.get(), Logic::One);
+}
+
+#[test]
+#[should_panic(expected = "needs a running kernel")]
+fn a_force_that_no_kernel_would_hold_is_refused() {
+    Signal::new(0u8).force(1);
+}

@@ -172,3 +172,9 @@ async fn until_passes_at_once_and_pred_waits_for_a_write(dut: &Instance<Incremen
     dut.a.set(2);
     pred.await.unwrap();
 }
+
+#[deltacycle::test]
+async fn debug_shows_what_get_would_give(dut: &Instance<Increment>) {
+    dut.a.set(6);
+    assert_eq!(format!("{:?}", dut.y), "Output(Signal(7))");
+}

@@ -13,6 +13,9 @@ pub(crate) trait Alarm<K> {
         true
     }
 
+    /// It is being dropped before its time.
+    fn cancel(&self) {}
+
     /// Returns when to ring next, if ever. It must not set another alarm.
     fn ring(&self, kernel: &K) -> Option<u64>;
 }
@@ -67,6 +70,10 @@ impl<K> Alarms<K> {
         }
         self.arrivals += 1;
         self.heap.push(Reverse(Entry { time, arrival: self.arrivals, alarm }));
+    }
+
+    pub(super) fn cancel_all(self) {
+        self.heap.iter().for_each(|entry| entry.0.alarm.cancel());
     }
 
     /// The time of the first live alarm.

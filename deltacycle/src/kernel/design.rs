@@ -61,6 +61,13 @@ impl Design {
     pub(crate) fn process(&self, actor: Actor) -> Option<&ProcessInfo> {
         self.processes.get(actor.index().wrapping_sub(self.first_index) as usize).filter(|_| !actor.is_task())
     }
+
+    /// Leaves only the dirty set, which the nets' fan-out still points into.
+    pub(super) fn take_processes(&mut self) -> Self {
+        let mut processes = std::mem::take(self);
+        std::mem::swap(&mut self.comb.dirty, &mut processes.comb.dirty);
+        processes
+    }
 }
 
 impl Draft {

@@ -18,9 +18,7 @@ pub(crate) fn write(net: &Rc<Net>, site: Site, action: impl FnOnce(Option<&Core>
     } else if let Some(core) = context::find(net.home.get()) {
         let _entered = context::enter(&core);
         action(Some(&core));
-        if !core.is_done() {
-            core.catch_up_comb();
-        }
+        core.catch_up_comb();
     } else {
         action(None);
         net.word(Side::Next).set(net.present());
@@ -89,16 +87,16 @@ impl Core {
         if old == 0 || net.has(flag::FORCED) {
             return;
         }
-        if Actor::current().is_task() {
-            net.word(Side::Present).set(0);
-            self.task_wrote(net);
-        } else {
+        if !Actor::current().is_task() {
             net.word(Side::Next).set(0);
-            self.defer(net);
+            return self.defer(net);
         }
+        net.word(Side::Present).set(0);
         if old > 1 && self.now.get() == 0 {
             // Leaving X at time 0 is the clock's start value, not a falling edge.
-            self.touched.rewrite(net, 0);
+            self.task_wrote_no_edge(net);
+        } else {
+            self.task_wrote(net);
         }
     }
 
@@ -158,6 +156,7 @@ impl Core {
         net.lower(flag::FORCED);
         if let Some(Driver::Process(actor)) = net.driver()
             && actor.is_comb()
+            && !self.is_done()
         {
             self.design.borrow().comb.mark_process(actor);
             self.note_task_activity();

@@ -200,7 +200,7 @@ impl Core {
             }
         }
         self.timers.clear();
-        drop(self.alarms.take());
+        self.alarms.take().cancel_all();
         self.queue.has_processes.set(false);
         drop(self.queue.processes.take());
         while self.queue.tasks.pop().is_some() {}

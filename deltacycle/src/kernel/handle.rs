@@ -1,7 +1,6 @@
 //! The public face of a kernel.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::context::{self, Entered};
@@ -60,7 +59,7 @@ impl Kernel {
     /// Makes this kernel current until the guard drops, so that `spawn` and `now` work between runs.
     #[doc(alias = "set_kernel")]
     pub fn enter(&self) -> EnterGuard<'_> {
-        EnterGuard { _entered: context::enter(&self.core), kernel: PhantomData }
+        EnterGuard { _entered: context::enter(&self.core), core: &self.core }
     }
 
     /// Runs until nothing is left to do, or [`finish`](crate::finish) is called.
@@ -127,7 +126,7 @@ impl Kernel {
 
     /// Drops every task, async process, timer and clock, except the task that calls it. Time and values stay.
     pub fn clear(&self) {
-        let _entered = self.enter();
+        let _entered = context::enter(&self.core);
         self.core.drop_tasks();
     }
 }
@@ -145,10 +144,10 @@ impl Drop for Kernel {
         }
         let core = &self.core;
         let _entered = context::enter(core);
-        // Destructors may read signals, and must not set the design running.
-        drop(core.design.take());
-        drop(core.draft.take());
+        // Destructors may use signals, and must not set the design running.
         core.state.set(KernelState::Finished);
+        let processes = core.design.borrow_mut().take_processes();
+        drop((processes, core.draft.take()));
         core.drop_tasks();
         drop((core.observers.take(), core.attachment.take()));
         drop((core.main.take(), core.unobserved.take(), core.slot_end_checks.take()));
@@ -167,7 +166,16 @@ impl fmt::Debug for Kernel {
 #[must_use = "the kernel stops being current when the guard is dropped"]
 pub struct EnterGuard<'a> {
     _entered: Entered,
-    kernel: PhantomData<&'a Kernel>,
+    core: &'a Core,
+}
+
+impl Drop for EnterGuard<'_> {
+    fn drop(&mut self) {
+        // A read from outside does not do this.
+        if !std::thread::panicking() {
+            self.core.catch_up_if_stale();
+        }
+    }
 }
 
 impl fmt::Debug for EnterGuard<'_> {

@@ -90,8 +90,9 @@ impl Edge {
 #[derive(Clone)]
 pub(crate) enum Condition {
     Change,
-    /// This many more edges.
-    Edges(Edge, u64),
+    Edge(Edge),
+    /// This many more rising edges. The count is shared, so that a wait which is taken up again does not start over.
+    Cycles(Rc<Cell<u64>>),
     Predicate(Rc<dyn Fn() -> bool>),
     /// The edge as flops see it, at which moment the function records values.
     Sample(Edge, Rc<dyn Fn()>),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::actor::Actor;
 use super::context;
 use super::dirty::Dirty;
-use super::net::{Condition, Keep, Net, Side, flag};
+use super::net::{Condition, Edge, Keep, Net, Side, flag};
 use super::state::Core;
 use super::waiter::Wait;
 
@@ -122,6 +122,13 @@ impl Core {
         self.unsettled.set(true);
     }
 
+    /// As `defer`, for a delayed write that is due: `write` fills the next side when the time comes.
+    pub(crate) fn defer_late(&self, net: &Rc<Net>, write: impl FnOnce() + 'static) {
+        self.defer(net);
+        self.late_writes.borrow_mut().push(Box::new(write));
+        self.has_late_writes.set(true);
+    }
+
     /// Publishes a task's write to the present side, and checks the waiting tasks there and then.
     #[inline]
     pub(crate) fn task_wrote(&self, net: &Rc<Net>) {
@@ -135,6 +142,16 @@ impl Core {
         if net.has(flag::WAITERS) {
             check_waiters(net, old, changed, |wait, condition| !waits_for_settled(wait, condition));
         }
+    }
+
+    /// As `task_wrote`, for a change that neither processes nor tasks are to take for an edge.
+    pub(super) fn task_wrote_no_edge(&self, net: &Rc<Net>) {
+        self.publish(&self.design.borrow().comb.dirty, net, Side::Present, true);
+        self.touched.rewrite(net, net.present());
+        self.note_task_activity();
+        check_waiters(net, net.present(), true, |wait, condition| {
+            !wait.task.is_process() && matches!(condition, Condition::Change | Condition::Predicate(_))
+        });
     }
 
     #[inline]
@@ -168,9 +185,10 @@ pub(super) fn check_waiters(net: &Net, old: u64, changed: bool, concerned: impl 
         concerned(wait, condition)
             && match condition {
                 Condition::Change => changed,
-                Condition::Edges(edge, remaining) => {
-                    *remaining -= u64::from(changed && edge.occurs(old, new));
-                    *remaining == 0
+                Condition::Edge(edge) => changed && edge.occurs(old, new),
+                Condition::Cycles(remaining) => {
+                    remaining.update(|count| count - u64::from(changed && Edge::Rise.occurs(old, new)));
+                    remaining.get() == 0
                 }
                 Condition::Predicate(holds) => holds(),
                 Condition::Sample(edge, record) => (changed && edge.occurs(old, new)).then(&**record).is_some(),

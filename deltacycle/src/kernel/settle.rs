@@ -44,7 +44,10 @@ impl Core {
             if fired.is_empty() && !self.queue.has_processes.get() && self.deferred.borrow().is_empty() {
                 break;
             }
-            // (c) Every woken process reads the same values.
+            // (c) Every woken process reads the same values. Its writes overtake the delayed ones that are due.
+            if self.has_late_writes.get() {
+                self.stage_late_writes();
+            }
             design.clocked.run(fired);
             if self.queue.has_processes.replace(false) {
                 self.run_async_processes(design, fired);
@@ -56,6 +59,12 @@ impl Core {
             self.commit_all(design, fired);
         }
         self.unsettled.set(false);
+    }
+
+    #[inline(never)]
+    fn stage_late_writes(&self) {
+        self.has_late_writes.set(false);
+        self.late_writes.borrow_mut().drain(..).for_each(|write| write());
     }
 
     #[inline(never)]
@@ -89,7 +98,6 @@ impl Core {
         woken.flush(dirty);
         fired.clear();
         if !self.deferred.borrow().is_empty() {
-            self.late_writes.borrow_mut().drain(..).for_each(|write| write());
             for net in self.deferred.borrow_mut().drain(..) {
                 self.publish(dirty, &net, Side::Next, false);
             }

@@ -78,8 +78,9 @@ pub(crate) struct Core {
     pub(super) touched: Touched,
     /// Nets with a deferred write that no domain owns.
     pub(crate) deferred: RefCell<Vec<Rc<Net>>>,
-    /// Delayed writes that are due. Each fills the next side of a net in `deferred`, just before that is applied.
-    pub(crate) late_writes: RefCell<Vec<Box<dyn FnOnce()>>>,
+    /// Delayed writes that are due. Each fills the next side of a net in `deferred`, once `comb` logic has run.
+    pub(super) late_writes: RefCell<Vec<Box<dyn FnOnce()>>>,
+    pub(super) has_late_writes: Cell<bool>,
     pub(super) scratch: RefCell<Scratch>,
     /// Run once, when the present slot ends.
     pub(crate) slot_end_checks: RefCell<Vec<SlotEndCheck>>,
@@ -128,6 +129,7 @@ impl Core {
             touched: Touched::default(),
             deferred: RefCell::default(),
             late_writes: RefCell::default(),
+            has_late_writes: Cell::new(false),
             scratch: RefCell::default(),
             slot_end_checks: RefCell::default(),
             attachment: RefCell::default(),

@@ -25,9 +25,11 @@ impl Core {
         }
     }
 
-    /// Brings `comb` logic up to date for the task that is running.
+    /// Brings `comb` logic up to date for the task that is running. Once the kernel is done, no process runs.
     pub(crate) fn catch_up_comb(&self) {
-        self.settle_comb::<true>();
+        if !self.is_done() {
+            self.settle_comb::<true>();
+        }
         self.id.make_current();
     }
 

@@ -163,6 +163,13 @@ impl Alarm<Core> for Source {
         self.running.get()
     }
 
+    fn cancel(&self) {
+        if self.running.replace(false) && self.net.driver() == Some(Driver::Clock(self.site)) {
+            self.net.cold().driver.set(None);
+            self.net.cold().overridden.set(true);
+        }
+    }
+
     fn ring(&self, core: &Core) -> Option<u64> {
         if !self.running.get() {
             return None;
@@ -182,11 +189,7 @@ pub struct ClockHandle(Rc<Source>);
 impl ClockHandle {
     /// Stops the clock at its present level. A task or another clock may then drive the signal.
     pub fn stop(&self) {
-        let source = &self.0;
-        if source.running.replace(false) && source.net.driver() == Some(Driver::Clock(source.site)) {
-            source.net.cold().driver.set(None);
-            source.net.cold().overridden.set(true);
-        }
+        self.0.cancel();
     }
 
     /// Changes the period, from the next edge on. The duty stays.

@@ -13,8 +13,9 @@ use crate::kernel::{self, Site, context};
 use crate::value::Value;
 
 impl<T: Value> Signal<T> {
-    /// Writes `value` after `delay` ticks, as Verilog's `<= #delay` does: flops clocked at that time miss it, and
-    /// writes in flight do not cancel each other. A delay of 0 is a plain [`set`](Self::set).
+    /// Writes `value` after `delay` ticks, as Verilog's `<= #delay` does: flops clocked at that time miss it, a
+    /// `set` at that time wins over it, and writes in flight do not cancel each other.
+    /// A delay of 0 is a plain [`set`](Self::set).
     ///
     /// # Panics
     /// Without a kernel, or if the time would overflow.
@@ -35,13 +36,19 @@ impl<T: Value> Signal<T> {
     /// From a task, overwrites a register once. Its process stays the driver, and the next write replaces the value.
     #[track_caller]
     pub fn deposit(&self, value: T) {
-        self.overwrite(value, Location::caller(), |core, site| core.begin_deposit(&self.bound().net, site));
+        let site = Location::caller();
+        self.overwrite(value, site, |core| core.is_none_or(|core| core.begin_deposit(&self.bound().net, site)));
     }
 
     /// From a task, holds the signal at `value` and masks every write until [`release`](Self::release).
+    ///
+    /// # Panics
+    /// Without a kernel.
     #[track_caller]
     pub fn force(&self, value: T) {
-        self.overwrite(value, Location::caller(), |core, site| {
+        let site = Location::caller();
+        self.overwrite(value, site, |core| {
+            let Some(core) = core else { context::no_kernel(&format!("`force` at {site}")) };
             core.begin_force(&self.bound().net, site);
             true
         });
@@ -54,14 +61,14 @@ impl<T: Value> Signal<T> {
         let tie = self.port.root().class().start.as_ref().filter(|start| start.tied).map(|start| start.value.clone());
         kernel::write(net, site, |core| core.into_iter().for_each(|core| core.release(net, site)));
         if let Some(value) = tie {
-            self.overwrite(value, site, |_, _| true);
+            self.overwrite(value, site, |_| true);
         }
     }
 
-    fn overwrite(&self, value: T, site: Site, allowed: impl FnOnce(&Core, Site) -> bool) {
+    fn overwrite(&self, value: T, site: Site, allowed: impl FnOnce(Option<&Core>) -> bool) {
         let bound = self.bound();
         kernel::write(&bound.net, site, |core| {
-            if core.is_none_or(|core| allowed(core, site)) {
+            if allowed(core) {
                 bound.store(Side::Present, value);
                 core.into_iter().for_each(|core| core.task_wrote(&bound.net));
             }
@@ -78,13 +85,12 @@ struct DelayedWrite<T> {
 impl<T: Value> Alarm<Core> for DelayedWrite<T> {
     fn ring(&self, core: &Core) -> Option<u64> {
         let (bound, value, site) = (self.bound.clone(), self.value.take()?, self.site);
-        core.defer(&bound.net);
-        core.late_writes.borrow_mut().push(Box::new(move || {
+        core.defer_late(&self.bound.net, move || {
             if !bound.net.has(flag::FORCED) {
                 bound.net.note_arrival(site);
                 bound.store(Side::Next, value);
             }
-        }));
+        });
         None
     }
 }

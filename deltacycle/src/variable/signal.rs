@@ -9,7 +9,7 @@ use super::port::Port;
 use super::traits::{OnNet, changed_in_slot};
 use super::wide::Bound;
 use crate::kernel::actor::Actor;
-use crate::kernel::context::raise;
+use crate::kernel::context::{self, raise};
 use crate::kernel::hierarchy::Role;
 use crate::kernel::net::{Net, Side, flag};
 use crate::kernel::state::Core;
@@ -201,6 +201,7 @@ impl<T> Clone for Signal<T> {
 
 impl<T: Value + fmt::Debug> fmt::Debug for Signal<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        context::with_current(Core::catch_up_if_stale);
         // Printing must not fix the net of a signal that is yet to be connected.
         let root = self.port.root();
         let class = root.class();

@@ -33,21 +33,21 @@ impl<T: Bit> Signal<T> {
     #[inline]
     #[track_caller]
     pub fn posedge(&self) -> SignalWait {
-        self.cycles(1)
+        SignalWait::new(self.net(), Condition::Edge(Edge::Rise))
     }
 
     /// Waits for a falling edge.
     #[inline]
     #[track_caller]
     pub fn negedge(&self) -> SignalWait {
-        SignalWait::new(self.net(), Condition::Edges(Edge::Fall, 1))
+        SignalWait::new(self.net(), Condition::Edge(Edge::Fall))
     }
 
     /// Waits for `count` rising edges.
     #[inline]
     #[track_caller]
     pub fn cycles(&self, count: u64) -> SignalWait {
-        SignalWait::new(self.net(), Condition::Edges(Edge::Rise, count))
+        SignalWait::new(self.net(), Condition::Cycles(Rc::new(count.into())))
     }
 }
 
@@ -89,7 +89,7 @@ impl Block for NetBlock {
     fn try_now(&mut self, core: &Core) -> Option<()> {
         core.adopt_net(&self.net, Some(self.site));
         match &self.condition {
-            Condition::Edges(_, 0) => Some(()),
+            Condition::Cycles(remaining) if remaining.get() == 0 => Some(()),
             Condition::Predicate(holds) if self.may_pass => {
                 core.catch_up_if_stale();
                 holds().then_some(())
@@ -102,7 +102,8 @@ impl Block for NetBlock {
     fn enlist(&mut self, _: &Core, wait: &Rc<Wait>) {
         wait.key.set(match self.condition {
             Condition::Change => 0,
-            Condition::Edges(edge, _) | Condition::Sample(edge, _) => 1 + edge as u64,
+            Condition::Cycles(_) => 1,
+            Condition::Edge(edge) | Condition::Sample(edge, _) => 1 + edge as u64,
             Condition::Predicate(_) => 3,
         });
         wait.set_source(self.net.clone());

@@ -90,6 +90,14 @@ impl<T: Value> Inout<T> {
         self.put(None);
     }
 
+    /// Ends a [`force`](Signal::force), so that the drivers count again. To stop driving, use
+    /// [`high_z`](Self::high_z).
+    #[track_caller]
+    pub fn release(&self) {
+        self.signal.release();
+        self.wire.root().resolve_if_standalone();
+    }
+
     /// Makes every bit that nobody drives read as 1. Call it in a `#[connect]` function or from a task.
     ///
     /// `#[init(value)]` on the field pulls the net to any other value.

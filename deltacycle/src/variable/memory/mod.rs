@@ -208,6 +208,7 @@ impl<T: Value> OnNet for Memory<T> {
 
 impl<T: Value> Variable for Memory<T> {
     fn changed(&self) -> bool {
+        self.note_read();
         changed_in_slot(&self.net) && self.contents.any_replaced_in_slot()
     }
 }

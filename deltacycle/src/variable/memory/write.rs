@@ -10,7 +10,6 @@ use crate::kernel::net::{Driver, Side};
 use crate::kernel::state::Core;
 use crate::kernel::{self, ErrorKind, Site};
 use crate::value::Value;
-use crate::variable::traits::changed_in_slot;
 
 impl<T: Value> Memory<T> {
     /// Writes a word: after the delta cycle from a clocked or async process, and at once from a task.
@@ -112,7 +111,8 @@ impl<T: Value> Memory<T> {
                 check(core);
             }
             let running = core.filter(|core| core.started.get());
-            if !changed_in_slot(&self.net) {
+            // By the stamp alone, since a paused kernel has no slot open.
+            if running.is_none_or(|core| core.stamp.get() != self.net.stamp.get()) {
                 self.contents.replaced.borrow_mut().clear();
             }
             self.contents.given.set(true);
