@@ -26,7 +26,7 @@ use crate::node::{Flit, Node};
 use crate::rtl::memory::TEXT;
 
 /// The length of the run, unless `--cycles` gives another.
-const CYCLES: u64 = 1_000_000;
+const CYCLES: u64 = 800_000;
 const NODES: usize = 4;
 const CLOCK_PERIOD: u64 = 10;
 /// The cycles that a word takes to the next node, and so how far one thread may run ahead of another.

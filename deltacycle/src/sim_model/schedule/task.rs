@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::models::Models;
 use crate::sim_model::data::Bus;
 use crate::sim_model::error::Phase;
-use crate::sim_model::ids::{Actor, DEFAULT_PRIORITY};
-use crate::sim_model::model::{Context, Model, ModelResult};
+use crate::sim_model::ids::DEFAULT_PRIORITY;
+use crate::sim_model::model::{Context, ModelResult};
 
 /// Describes a task for [`SimModel::add_task`](crate::sim_model::SimModel::add_task).
 #[doc(alias = "SysModelTask")]
@@ -45,26 +46,6 @@ pub(in crate::sim_model) struct TaskKey {
     index: usize,
 }
 
-/// A model's place in its task; the smaller goes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::sim_model) struct ModelKey {
-    pub priority: Reverse<i32>,
-    pub index: usize,
-}
-
-pub(in crate::sim_model) struct Entry {
-    pub key: ModelKey,
-    pub model: Box<dyn Model>,
-    owes_self_init: bool,
-    owes_reset: bool,
-}
-
-impl Entry {
-    fn owes(&mut self, phase: Phase) -> &mut bool {
-        if phase == Phase::SelfInit { &mut self.owes_self_init } else { &mut self.owes_reset }
-    }
-}
-
 pub(in crate::sim_model) struct Task {
     pub key: TaskKey,
     pub period: u64,
@@ -73,24 +54,22 @@ pub(in crate::sim_model) struct Task {
     /// When one of its own models disabled it, if that is the last thing that happened to `enabled`.
     pub disabled_itself: Option<u64>,
     last_turn: Option<u64>,
-    /// Sorted by key.
-    pub models: Vec<Entry>,
+    pub models: Models,
 }
 
 impl Task {
     pub fn new(spec: &PeriodicTask, index: usize) -> Self {
         let PeriodicTask { period, first_start, priority, .. } = *spec;
         let key = TaskKey { priority: Reverse(priority), first_start, index };
-        Self { key, period, due: first_start, enabled: true, disabled_itself: None, last_turn: None, models: vec![] }
-    }
-
-    pub fn add(&mut self, key: ModelKey, model: Box<dyn Model>) {
-        let at = self.position(key);
-        self.models.insert(at, Entry { key, model, owes_self_init: true, owes_reset: true });
-    }
-
-    pub fn position(&self, key: ModelKey) -> usize {
-        self.models.partition_point(|entry| entry.key < key)
+        Self {
+            key,
+            period,
+            due: first_start,
+            enabled: true,
+            disabled_itself: None,
+            last_turn: None,
+            models: Models::default(),
+        }
     }
 
     pub fn set_enabled(&mut self, enabled: bool) {
@@ -109,36 +88,23 @@ impl Task {
             return Ok(());
         }
         let mut cx = Context::new(bus);
-        for entry in &mut self.models {
-            cx.bus.running.actor = Actor::Model(entry.key.index);
-            entry.model.update(&mut cx)?;
-            if cx.disables_task {
-                (self.enabled, self.disabled_itself) = (false, Some(now));
-                break;
-            }
-        }
+        self.models.update(&mut cx)?;
+        self.obey(&cx);
         Ok(())
     }
 
-    /// Makes every model owe a self-init or a reset.
-    pub fn require(&mut self, phase: Phase) {
-        self.models.iter_mut().for_each(|entry| *entry.owes(phase) = true);
-    }
-
-    /// Self-inits or resets the models that owe it.
     pub fn start_up(&mut self, phase: Phase, bus: &mut Bus) -> ModelResult {
         let mut cx = Context::new(bus);
-        for entry in &mut self.models {
-            if *entry.owes(phase) {
-                cx.bus.running.actor = Actor::Model(entry.key.index);
-                if phase == Phase::SelfInit { entry.model.self_init(&mut cx) } else { entry.model.reset(&mut cx) }?;
-                *entry.owes(phase) = false;
-            }
-        }
+        self.models.start_up(phase, &mut cx)?;
+        self.obey(&cx);
+        Ok(())
+    }
+
+    #[inline]
+    fn obey(&mut self, cx: &Context<'_>) {
         if cx.disables_task {
             (self.enabled, self.disabled_itself) = (false, Some(cx.now()));
         }
-        Ok(())
     }
 
     pub fn rewind(&mut self) {

@@ -1,7 +1,5 @@
 //! Getting at models and messages between steps.
 
-use std::any::Any;
-
 use super::state::{ModelEntry, SimModel};
 use crate::sim_model::data::{Message, Readable, Running, Slot, Stamp};
 use crate::sim_model::error::SimError;
@@ -15,9 +13,7 @@ impl SimModel {
     #[track_caller]
     pub fn model<M: Model>(&self, model: ModelId<M>) -> &M {
         let ModelEntry { task, key, .. } = self.models[self.own(model.sim, model.index)];
-        let task = self.task(task);
-        let model: &dyn Any = &*task.models[task.position(key)].model;
-        model.downcast_ref().expect("a handle has its model's type")
+        self.task(task).models.get(key)
     }
 
     /// The model, to change it.
@@ -25,10 +21,7 @@ impl SimModel {
     #[track_caller]
     pub fn model_mut<M: Model>(&mut self, model: ModelId<M>) -> &mut M {
         let ModelEntry { task, key, .. } = self.models[self.own(model.sim, model.index)];
-        let task = self.task_mut(task);
-        let position = task.position(key);
-        let model: &mut dyn Any = &mut *task.models[position].model;
-        model.downcast_mut().expect("a handle has its model's type")
+        self.task_mut(task).models.get_mut(key)
     }
 
     /// The processes, in running order.

@@ -64,7 +64,7 @@ impl SimModel {
     ) -> ModelId<M> {
         let (task, index) = (self.task_index(task), self.models.len());
         let key = ModelKey { priority: Reverse(priority), index };
-        self.task_mut(task).add(key, Box::new(model));
+        self.task_mut(task).models.add(key, model);
         self.models.push(ModelEntry { name: name.into(), task, key });
         self.start_up_owed = true;
         ModelId { sim: self.id, index, model: PhantomData }

@@ -71,7 +71,7 @@ impl SimModel {
     }
 
     fn start_up_all(&mut self, phase: Phase) -> Result<(), SimError> {
-        self.each_process().flat_map(|process| &mut process.tasks).for_each(|task| task.require(phase));
+        self.each_process().flat_map(|process| &mut process.tasks).for_each(|task| task.models.require(phase));
         self.start_up_owed = true;
         self.start_up(phase)
     }

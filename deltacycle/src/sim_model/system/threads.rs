@@ -97,10 +97,13 @@ impl SimModel {
     fn drop_models(&mut self) -> Result<(), SimError> {
         let (now, mut first) = (self.timeline.current, None);
         for rank in self.ranks() {
-            for entry in mem::take(&mut self.process_mut(rank.process).tasks).into_iter().flat_map(|task| task.models) {
-                let at = Running { now, rank, group: 0, actor: Actor::Model(entry.key.index) };
+            for (index, model) in mem::take(&mut self.process_mut(rank.process).tasks)
+                .into_iter()
+                .flat_map(|task| task.models.into_each())
+            {
+                let at = Running { now, rank, group: 0, actor: Actor::Model(index) };
                 let dropping = |(): &mut ()| {
-                    drop(entry);
+                    drop(model);
                     Ok(())
                 };
                 first = first.or(Failure::catch(&mut (), Phase::Drop, dropping, |()| at));
