@@ -1,4 +1,4 @@
-//! Who may write a net: the checks behind every first write, and `deposit`, `force` and `release`.
+//! Who may write a net: the checks behind every first write.
 
 use std::rc::Rc;
 
@@ -97,69 +97,6 @@ impl Core {
             self.task_wrote_no_edge(net);
         } else {
             self.task_wrote(net);
-        }
-    }
-
-    /// The time `delay` ticks from now.
-    #[inline(always)]
-    pub(crate) fn time_after(&self, delay: u64, site: Site) -> u64 {
-        let time = self.now.get().saturating_add(delay);
-        if time > super::LAST_TIME {
-            self.refuse_delay(delay, site);
-        }
-        time
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn refuse_delay(&self, delay: u64, site: Site) -> ! {
-        let error = self.error(ErrorKind::Misuse, format!("a delay of {delay} ticks overflows the time"));
-        raise(error.at(site).fix("use a shorter delay, or a coarser timescale"))
-    }
-
-    /// Refuses `what` unless a task is asking.
-    pub(crate) fn require_task(&self, what: &str, net: &Net, site: Site) {
-        if !Actor::current().is_task() {
-            let summary = format!("a process called `{what}` on {}, which is for tasks only", self.describe_net(net));
-            raise(self.error(ErrorKind::Misuse, summary).at(site).fix("use `set` in a process"));
-        }
-    }
-
-    /// Checks a `deposit`, and returns whether it may go ahead.
-    pub(crate) fn begin_deposit(&self, net: &Net, site: Site) -> bool {
-        self.require_task("deposit", net, site);
-        let holds_state = match net.driver() {
-            Some(Driver::Process(actor)) => !actor.is_comb(),
-            Some(Driver::Tie(_)) => false,
-            _ => true,
-        };
-        if !holds_state {
-            let summary = format!("`deposit` on {}, which is not a register", self.describe_net(net));
-            let driver = net.driver().map(|driver| format!("its driver: {}", self.describe_driver(driver)));
-            raise(self.error(ErrorKind::Misuse, summary).at(site).details(driver).fix("use `force`, then `release`"));
-        }
-        net.cold().overridden.set(true);
-        !net.has(flag::FORCED)
-    }
-
-    /// Shuts the gate, so that every write takes the slow path and is masked there.
-    pub(crate) fn begin_force(&self, net: &Net, site: Site) {
-        self.require_task("force", net, site);
-        net.cold().driver.set(net.driver());
-        net.cold().overridden.set(true);
-        net.gate.set(Actor::NOBODY);
-        net.raise(flag::FORCED);
-    }
-
-    pub(crate) fn release(&self, net: &Net, site: Site) {
-        self.require_task("release", net, site);
-        net.lower(flag::FORCED);
-        if let Some(Driver::Process(actor)) = net.driver()
-            && actor.is_comb()
-            && !self.is_done()
-        {
-            self.design.borrow().comb.mark_process(actor);
-            self.note_task_activity();
         }
     }
 }

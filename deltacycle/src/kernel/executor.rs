@@ -9,6 +9,7 @@ use std::task::{Poll, Waker};
 use super::Site;
 use super::actor::Actor;
 use super::context::raise;
+use super::error::ErrorKind;
 use super::outcome::{TaskError, TaskState};
 use super::state::Core;
 use super::waiter::{Content, TaskFuture, TaskName, TaskRecord, Wait, WaitState};
@@ -55,6 +56,23 @@ impl Core {
         }
         table.slots[slot as usize] = Some(task.clone());
         task
+    }
+
+    /// The time `delay` ticks from now.
+    #[inline(always)]
+    pub(crate) fn time_after(&self, delay: u64, site: Site) -> u64 {
+        let time = self.now.get().saturating_add(delay);
+        if time > super::LAST_TIME {
+            self.refuse_delay(delay, site);
+        }
+        time
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_delay(&self, delay: u64, site: Site) -> ! {
+        let error = self.error(ErrorKind::Misuse, format!("a delay of {delay} ticks overflows the time"));
+        raise(error.at(site).fix("use a shorter delay, or a coarser timescale"))
     }
 
     /// Fires `wait` at `when`: at once if that is now.
