@@ -10,3 +10,4 @@ mod misuse;
 mod runs;
 mod select;
 mod support;
+mod unawaited;

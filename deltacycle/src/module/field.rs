@@ -6,6 +6,8 @@ use crate::value::Value;
 use crate::variable::{Input, Output, Signal};
 
 /// A part of a design: a signal, a port, a memory, an instance or a bundle, or an array, `Vec` or `Option` of those.
+///
+/// Only this crate and its macros implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not hardware, so it cannot be a plain field of a module",
     note = "use `Signal<_>` for a wire or register and `Instance<_>` for a child; mark a constant `#[param]`, and other Rust state `#[state]`"

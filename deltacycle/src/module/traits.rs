@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::elaborate::Elaborator;
 use super::processes::Processes;
 
-/// A piece of hardware, with ports, children and processes. `#[module]` implements it.
+/// A piece of hardware, with ports, children and processes. Only `#[module]` implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a module",
     note = "put `#[module]` on the struct, and on one impl of it"

@@ -12,7 +12,7 @@ mod queue;
 mod reference;
 mod run;
 mod sleep;
-pub(crate) mod spawn;
+mod spawn;
 mod step;
 mod timeout;
 

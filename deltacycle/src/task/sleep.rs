@@ -38,7 +38,7 @@ pub fn sleep(ticks: u64) -> Sleep {
 }
 
 /// The wait that [`sleep`] returns.
-#[must_use = "a wait does nothing until it is awaited"]
+#[must_use = "a wait does nothing unless awaited"]
 pub struct Sleep {
     pub(crate) block: Delay,
     enlisted: Enlisted,

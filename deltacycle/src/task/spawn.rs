@@ -67,7 +67,7 @@ pub fn try_spawn<T: 'static, E: Into<Box<dyn Error>>>(future: impl Future<Output
 
 /// A task of `core` that has yet to be woken. `split` tells its value from its failure.
 #[inline]
-pub(crate) fn create<F: Future + 'static, T: 'static>(
+fn create<F: Future + 'static, T: 'static>(
     core: &Core,
     mut future: F,
     split: impl Fn(F::Output) -> Result<T, Failure> + 'static,

@@ -15,6 +15,7 @@ pub struct Packer<'a> {
 impl<'a> Packer<'a> {
     /// Starts at bit 0 of `words`, which must be zero.
     #[inline(always)]
+    #[must_use]
     pub fn new(words: &'a mut [u64]) -> Self {
         Self { words, at: 0 }
     }

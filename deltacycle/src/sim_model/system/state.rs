@@ -85,6 +85,7 @@ pub(super) struct MessageEntry {
 
 impl SimModel {
     /// An empty simulation with one worker, the calling thread.
+    #[must_use]
     pub fn new(name: impl Into<String>) -> Self {
         let mut sim = Self {
             id: SimId::unique(),

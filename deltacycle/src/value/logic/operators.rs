@@ -79,6 +79,21 @@ impl<const N: usize> LogicVec<N> {
     }
 }
 
+macro_rules! assign {
+    ($op:ident $method:ident $assign_op:ident $assign:ident) => {
+        impl<const N: usize, Rhs> ops::$assign_op<Rhs> for LogicVec<N>
+        where
+            Self: ops::$op<Rhs, Output = Self>,
+        {
+            #[inline]
+            #[track_caller]
+            fn $assign(&mut self, rhs: Rhs) {
+                *self = ops::$op::$method(*self, rhs);
+            }
+        }
+    };
+}
+
 macro_rules! binary {
     ($($op:ident $method:ident $assign_op:ident $assign:ident $operand:ident |$a:ident, $b:ident| $body:expr;)*) => {$(
         impl<const N: usize> ops::$op for LogicVec<N> {
@@ -104,16 +119,7 @@ macro_rules! binary {
                 ops::$op::$method(self, Bits::<N>::$operand(rhs))
             }
         }
-        impl<const N: usize, Rhs> ops::$assign_op<Rhs> for LogicVec<N>
-        where
-            Self: ops::$op<Rhs, Output = Self>,
-        {
-            #[inline]
-            #[track_caller]
-            fn $assign(&mut self, rhs: Rhs) {
-                *self = ops::$op::$method(*self, rhs);
-            }
-        }
+        assign!($op $method $assign_op $assign);
     )*};
 }
 
@@ -147,16 +153,7 @@ macro_rules! shift {
                 rhs.to_bits().map_or(Self::X, |places| self.$method(places))
             }
         }
-        impl<const N: usize, Rhs> ops::$assign_op<Rhs> for LogicVec<N>
-        where
-            Self: ops::$op<Rhs, Output = Self>,
-        {
-            #[inline]
-            #[track_caller]
-            fn $assign(&mut self, rhs: Rhs) {
-                *self = ops::$op::$method(*self, rhs);
-            }
-        }
+        assign!($op $method $assign_op $assign);
     )*};
 }
 
