@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use deltacycle::prelude::*;
 
+use crate::waves::support::{Dump, scratch_vcd};
+
 const INPUTS: usize = 300;
 const REGISTERS: usize = 150;
 const GATES: usize = 400;
@@ -125,7 +127,9 @@ impl Model {
     }
 }
 
-async fn exercise(dut: Instance<Network>, mut model: Model, mut random: fastrand::Rng) {
+/// Returns what every net held at some times.
+async fn exercise(dut: Instance<Network>, mut model: Model, mut random: fastrand::Rng) -> Vec<(u64, Vec<u8>)> {
+    let mut snapshots = Vec::new();
     let all = |read: fn(&Signal<u8>) -> u8| dut.nets.iter().map(read).collect::<Vec<_>>();
     let clock = Clock::new(&dut.clk, 10).start();
     for _ in 0..20 {
@@ -134,6 +138,7 @@ async fn exercise(dut: Instance<Network>, mut model: Model, mut random: fastrand
         }
         sleep(1).await;
         model.settle();
+        snapshots.push((now(), model.values.clone()));
         let before = model.values.clone();
         let watched = (0..NETS).filter(|_| random.bool());
         let watchers: Vec<_> = watched.map(|net| (net, spawn(dut.nets[net].change()))).collect();
@@ -147,28 +152,48 @@ async fn exercise(dut: Instance<Network>, mut model: Model, mut random: fastrand
         dut.clk.posedge().await;
         model.clock();
         assert_eq!((all(Signal::prev), all(Signal::get)), (before, model.values.clone()));
+        snapshots.push((now(), model.values.clone()));
         dut.clk.negedge().await;
     }
     clock.stop();
+    snapshots
+}
+
+fn check_waveform(mut dump: Dump, snapshots: &[(u64, Vec<u8>)]) {
+    let names = dump.names();
+    assert!(names.len() > 100);
+    let signals: Vec<_> = names.iter().map(|name| dump.signal(name)).collect();
+    dump.0.load_signals(&signals);
+    for (name, signal) in names.iter().zip(signals) {
+        let net: usize = name.trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
+        for (time, values) in snapshots {
+            let changes = dump.0.get_signal(signal).unwrap().iter_changes();
+            let last = changes.take_while(|&(index, _)| dump.0.time_table()[index as usize] <= *time).last();
+            assert_eq!(last.unwrap().1.to_string(), format!("{:08b}", values[net]), "{name} at {time}");
+        }
+    }
 }
 
 #[test]
 fn it_matches_the_model_with_none_some_or_all_of_it_traced() {
-    for (seed, traced) in (0..).zip([None, Some("dut.probes[5*"), Some("dut")]) {
+    for (seed, traced) in (0..).zip([None, Some("dut.probes[5*"), Some("dut.probes")]) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut pick = |net| [(); 3].map(|()| random.usize(..if net < FIRST_GATE { NETS } else { net }));
         let sources: Vec<Sources> = (0..NETS).map(&mut pick).collect();
         let mut cells: Vec<_> = (INPUTS..NETS).map(|net| (net, sources[net])).collect();
         random.shuffle(&mut cells);
         let dut = Instance::new(Network::new((0..NETS).map(|_| Signal::default()).collect(), cells));
-        let kernel = Kernel::new();
+        let (kernel, path) = (Kernel::new(), scratch_vcd());
         kernel.elaborate("dut", &dut).unwrap();
         if let Some(pattern) = traced {
-            kernel.record_vcd_to(std::io::sink(), WaveOptions::new().include(pattern)).unwrap();
+            kernel.record_vcd(&path, WaveOptions::new().include(pattern)).unwrap();
         }
         let model = Model { sources, values: vec![0; NETS], forced: vec![false; NETS] };
         let main = kernel.spawn_main(exercise(dut, model, random));
         kernel.run().unwrap();
-        main.result().unwrap();
+        let snapshots = main.result().unwrap();
+        if traced.is_some() {
+            check_waveform(Dump::open(&path), &snapshots);
+        }
     }
 }
