@@ -18,7 +18,7 @@ type Sources = [usize; 3];
 /// Reads only two of its sources, so that a gate's sensitivity is learnt late.
 fn function(read: impl Fn(usize) -> u8, [select, a, b]: Sources) -> u8 {
     let select = read(select);
-    read(if select % 4 == 0 { a } else { b }).wrapping_add(select / 64)
+    read(if select.is_multiple_of(4) { a } else { b }).wrapping_add(select / 64)
 }
 
 #[module]
