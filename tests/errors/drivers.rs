@@ -174,3 +174,24 @@ fn a_deposit_on_comb_logic() {
           fix: use `force`, then `release`"#]],
     );
 }
+
+#[test]
+fn a_predicate_writes_the_signal_that_it_waits_on() {
+    let testbench = async |top: &Top| {
+        let sneak = top.unit.sneak.clone();
+        spawn(top.unit.sneak.pred(move |_| {
+            sneak.set(false);
+            false
+        }));
+        sleep(1).await;
+        top.unit.sneak.set(true);
+    };
+    check(
+        Misuse,
+        testbench,
+        expect![[r#"
+        a predicate wrote `top.unit.sneak`
+          at time 1, in task `main`
+          fix: write after the wait has returned"#]],
+    );
+}

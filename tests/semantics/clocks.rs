@@ -115,6 +115,32 @@ async fn leaving_x_at_the_start_is_no_edge_for_a_task_either(clk: &Signal<Logic>
     assert_eq!(now(), 10);
 }
 
+#[module]
+struct Oscillator {
+    clk: Signal<Logic>,
+    falls: Output<u8>,
+}
+
+#[module]
+impl Oscillator {
+    #[process]
+    async fn start(&self) {
+        Clock::new(&self.clk, 10).start();
+    }
+
+    #[process(negedge(clk))]
+    fn count(&self) {
+        self.falls.update(|falls| *falls += 1);
+    }
+}
+
+#[deltacycle::test]
+async fn nor_is_it_if_a_process_starts_the_clock(dut: &Instance<Oscillator>) {
+    assert_eq!((dut.clk.get(), dut.falls.get()), (Logic::Zero, 0));
+    sleep(10).await;
+    assert_eq!(dut.falls.get(), 1);
+}
+
 #[deltacycle::test]
 async fn a_signal_is_free_for_another_clock_once_the_kernel_is_cleared(clk: &Signal<bool>) {
     let old = Clock::new(clk, 10).start();

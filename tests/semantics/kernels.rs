@@ -93,6 +93,22 @@ async fn a_kernel_can_run_inside_a_task_of_another(outer: &Signal<u64>) {
     drop(dut);
 }
 
+#[deltacycle::test]
+async fn a_task_can_build_a_design_with_an_inout_for_another_kernel() {
+    #[module]
+    struct Pad {
+        line: Inout<Logic>,
+    }
+
+    #[module]
+    impl Pad {}
+
+    let (kernel, dut) = (Kernel::new(), Instance::<Pad>::default());
+    kernel.elaborate("dut", &dut).unwrap();
+    kernel.run().unwrap();
+    assert_eq!(dut.line.get(), Logic::Z);
+}
+
 #[test]
 fn dropping_a_kernel_frees_everything() {
     type Ending = fn(&Kernel);

@@ -59,6 +59,12 @@ impl Core {
         site.into_iter().fold(error, Error::at)
     }
 
+    #[cold]
+    pub(super) fn predicate_write_error(&self, net: &Net) -> Error {
+        let summary = format!("a predicate wrote {}", self.describe_net(net));
+        self.error(ErrorKind::Misuse, summary).fix("write after the wait has returned")
+    }
+
     pub(super) fn two_drivers_error(&self, net: &Net, first: Driver, second: Driver, site: Site) -> Error {
         let fix = match (first, second) {
             (Driver::Tie(_), _) => "remove the `tie`, or the write",

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::Site;
 use super::actor::Actor;
 use super::context::{self, raise};
-use super::error::ErrorKind;
 use super::net::{Driver, Net, Side, flag};
 use super::state::Core;
 
@@ -59,10 +58,7 @@ impl Core {
         }
         if let Driver::Process(actor) = claimant {
             let design = self.design.borrow();
-            let Some(info) = design.process(actor) else {
-                let summary = format!("a predicate wrote {}", self.describe_net(net));
-                raise(self.error(ErrorKind::Misuse, summary).at(site).fix("write after the wait has returned"));
-            };
+            let Some(info) = design.process(actor) else { raise(self.predicate_write_error(net).at(site)) };
             if actor.is_comb() {
                 design.comb.learn_output(actor, net);
             } else {
@@ -87,13 +83,18 @@ impl Core {
         if old == 0 || net.has(flag::FORCED) {
             return;
         }
+        // Leaving X at time 0 is the clock's start value, not a falling edge.
+        let is_start_value = old > 1 && self.now.get() == 0;
         if !Actor::current().is_task() {
+            if is_start_value && Actor::current().defers_writes() {
+                net.raise(flag::TOUCHED);
+                self.touched.push(net, 0);
+            }
             net.word(Side::Next).set(0);
             return self.defer(net);
         }
         net.word(Side::Present).set(0);
-        if old > 1 && self.now.get() == 0 {
-            // Leaving X at time 0 is the clock's start value, not a falling edge.
+        if is_start_value {
             self.task_wrote_no_edge(net);
         } else {
             self.task_wrote(net);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::actor::Actor;
-use super::context;
+use super::context::{self, raise};
 use super::dirty::Dirty;
 use super::net::{Condition, Edge, Keep, Net, Side, flag};
 use super::state::Core;
@@ -140,6 +140,9 @@ impl Core {
             self.note_task_activity();
         }
         if net.has(flag::WAITERS) {
+            if net.cold().waiters.is_firing() {
+                raise(self.predicate_write_error(net));
+            }
             check_waiters(net, old, changed, |wait, condition| !waits_for_settled(wait, condition));
         }
     }

@@ -29,6 +29,11 @@ impl<P> WaitList<P> {
         self.entries.borrow().is_empty()
     }
 
+    #[inline]
+    pub(super) fn is_firing(&self) -> bool {
+        self.firing.get()
+    }
+
     /// To be called from `WaitSource::withdraw`.
     pub(crate) fn note_withdrawal(&self) {
         self.dead.set(self.dead.get() + 1);

@@ -6,7 +6,7 @@ use super::field::{Blank, Field};
 use crate::kernel::hierarchy::Name;
 use crate::task::Handle;
 use crate::value::Value;
-use crate::variable::Inout;
+use crate::variable::{Inout, Signal};
 
 impl<T: Value> Field for Inout<T> {
     type Init = T;
@@ -24,7 +24,7 @@ impl<T: Value> Field for Inout<T> {
 
 impl<T: Value> Blank for Inout<T> {
     fn blank() -> Self {
-        Self::default()
+        Self::on(Signal::default())
     }
 }
 

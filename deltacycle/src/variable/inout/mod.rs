@@ -64,8 +64,9 @@ pub struct Inout<T> {
 }
 
 impl<T: Value> Inout<T> {
+    /// Writes nothing, so it belongs to no kernel yet.
     #[track_caller]
-    fn on(signal: Signal<T>) -> Self {
+    pub(crate) fn on(signal: Signal<T>) -> Self {
         Self { wire: Wire::new(signal.clone()), signal, drivers: Rc::default() }
     }
 
