@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs benches/sim_model.rs and the same three systems in Basilisk, and prints the medians and their ratios.
 
-    python3 -m venv /tmp/bsk && /tmp/bsk/bin/pip install 'bsk==2.12.*'
-    /tmp/bsk/bin/python benches/peers/basilisk/compare.py
+    python3 -m venv target/bsk && target/bsk/bin/pip install 'bsk==2.12.*'
+    target/bsk/bin/python benches/peers/basilisk/compare.py
 """
 
 import re
