@@ -62,6 +62,8 @@ impl<T: Value> Signal<T> {
     }
 
     /// The value at the end of the previous time slot: after a clock edge, the value just before it.
+    ///
+    /// A `comb` process does not rerun when this catches up, so detect an edge in hardware with a register.
     #[must_use]
     #[doc(alias = "get_prev")]
     pub fn prev(&self) -> T {
