@@ -115,6 +115,9 @@ pub(super) fn publish_plain(net: &Net, from: Side, stamp: u64, woken: u64) -> u6
     select_unpredictable(old != new, woken | net.fan_mask.get(), woken)
 }
 
+/// What a traced net with no other flag adds to its route.
+pub(super) const TRACED_ROUTE: u64 = (flag::TRACED as u64) << 32;
+
 /// Readers to wake in one word of the dirty set. Neighbouring nets mostly share a word, so they gather in a register.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Woken {
@@ -142,20 +145,28 @@ impl Woken {
             cold();
             if net.has(!flag::TRACED) {
                 return false;
-            } else if net.has(flag::TRACED) {
-                unreported.note(net, net.sides_differ());
             }
-            if u64::from(net.fan_word()) == self.word {
-            } else if net.fan_mask.get() == 0 {
-                // With no readers it may as well follow its neighbours, and spare the next visit this detour.
-                net.set_fan_word(self.word as u32);
-            } else {
-                self.flush(dirty);
-                self.word = net.fan_word().into();
+            if net.route() != self.word | TRACED_ROUTE {
+                self.turn_to(dirty, net);
+            }
+            if net.has(flag::TRACED) {
+                unreported.note(net, net.sides_differ());
             }
         }
         self.mask = publish_plain(net, from, stamp, self.mask);
         true
+    }
+
+    /// Makes the word of `net`'s readers the one that is gathered.
+    #[inline(always)]
+    fn turn_to(&mut self, dirty: &Dirty, net: &Net) {
+        if net.fan_mask.get() == 0 {
+            // With no readers it may as well follow its neighbours, and spare the next visit this detour.
+            net.set_fan_word(self.word as u32);
+        } else {
+            self.flush(dirty);
+            self.word = net.fan_word().into();
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The hook through which waveforms and coverage see a run.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 
 use super::error::Error;
 use super::hierarchy::Hierarchy;
@@ -40,31 +40,41 @@ pub(crate) trait Observer {
 }
 
 /// What the next moment's `changed` will be.
-#[derive(Default)]
-pub(super) struct Unreported(RefCell<Vec<u32>>);
+pub(super) struct Unreported {
+    /// The latest ids, in cells, where adding one needs no borrow.
+    recent: [Cell<u32>; 1024],
+    recent_count: Cell<usize>,
+    ids: RefCell<Vec<u32>>,
+}
+
+impl Default for Unreported {
+    fn default() -> Self {
+        Self { recent: [const { Cell::new(0) }; 1024], recent_count: Cell::new(0), ids: RefCell::default() }
+    }
+}
 
 impl Unreported {
     /// Lists `net` if it has `changed`, without branching on that.
     #[inline(always)]
     pub(super) fn note(&self, net: &Net, changed: bool) {
-        let ids = &mut *self.0.borrow_mut();
-        if ids.len() == ids.capacity() {
-            make_room(ids);
+        let count = self.recent_count.get();
+        self.recent[count % self.recent.len()].set(net.id.get());
+        self.recent_count.set(count + usize::from(changed));
+        if count + usize::from(changed) == self.recent.len() {
+            self.ids();
         }
-        let kept = ids.len() + usize::from(changed);
-        ids.push(net.id.get());
-        ids.truncate(kept);
     }
 
+    #[inline(never)]
     pub(super) fn ids(&self) -> RefMut<'_, Vec<u32>> {
-        self.0.borrow_mut()
+        let (mut ids, recent) = (self.ids.borrow_mut(), &self.recent[..self.recent_count.take()]);
+        if ids.capacity() - ids.len() < recent.len() {
+            // Repeats go first, so that the list is bounded by the design's size however long a slot goes on.
+            let mut seen = rustc_hash::FxHashSet::default();
+            ids.retain(|&id| seen.insert(id));
+            ids.reserve(seen.len() + recent.len());
+        }
+        ids.extend(recent.iter().map(Cell::get));
+        ids
     }
-}
-
-/// Drops repeats first, so that the list is bounded by the design's size however long a slot goes on.
-#[cold]
-fn make_room(ids: &mut Vec<u32>) {
-    let mut seen = rustc_hash::FxHashSet::default();
-    ids.retain(|&id| seen.insert(id));
-    ids.reserve(ids.len() + 64);
 }

@@ -3,8 +3,8 @@
 use super::actor::Actor;
 use super::comb::CombSet;
 use super::context::raise;
-use super::dirty::{Woken, cold, publish_plain};
-use super::net::{Side, flag};
+use super::dirty::{TRACED_ROUTE, Woken, cold, publish_plain};
+use super::net::Side;
 use super::state::Core;
 
 /// Passes over the dirty processes that feedback may take, beyond one for each edge that points backwards.
@@ -96,7 +96,7 @@ impl Core {
             for net in process.outputs.borrow_mut().iter() {
                 if !EARLY && net.route() == word as u64 {
                     woken = publish_plain(net, Side::Present, stamp, woken);
-                } else if !EARLY && net.flags() == flag::TRACED && net.fan_word() as usize == word {
+                } else if !EARLY && net.route() == word as u64 | TRACED_ROUTE {
                     cold();
                     self.unreported.note(net, net.sides_differ());
                     woken = publish_plain(net, Side::Present, stamp, woken);

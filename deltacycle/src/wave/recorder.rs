@@ -154,16 +154,26 @@ impl<S: Sink + 'static> Recorder<S> {
     }
 
     fn record(&mut self, moment: &Moment<'_>) -> Result<(), Error> {
-        let mut due = std::mem::take(&mut self.held);
-        let channel_of = &self.selection.channel_of;
-        let changed = moment.changed.iter().filter_map(|&id| channel_of.get(id as usize));
-        due.extend(changed.filter(|&&channel| channel != NONE));
-        if !due.is_empty() && (moment.phase == Phase::SlotEnd || self.options.spread_deltas) {
-            self.advance(moment.time)?;
-            due.drain(..).for_each(|channel| self.pass_on(channel));
+        let (mut held, channel_of) = (std::mem::take(&mut self.held), std::mem::take(&mut self.selection.channel_of));
+        let changed = moment.changed.iter().filter_map(|&id| channel_of.get(id as usize).copied());
+        let mut changed = changed.filter(|&channel| channel != NONE);
+        let mut result = Ok(());
+        if moment.phase != Phase::SlotEnd && !self.options.spread_deltas {
+            held.extend(changed);
+        } else {
+            held.extend(changed.next());
+            if !held.is_empty() {
+                result = self.advance(moment.time);
+            }
+            if !held.is_empty() && result.is_ok() {
+                held.drain(..).for_each(|channel| self.pass_on(channel));
+                for channel in changed {
+                    self.pass_on(channel);
+                }
+            }
         }
-        self.held = due;
-        Ok(())
+        (self.held, self.selection.channel_of) = (held, channel_of);
+        result
     }
 
     /// Extends the waveform to `time`, although nothing changed then.
