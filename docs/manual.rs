@@ -36,6 +36,7 @@ mod tasks {}
 
 #[doc = include_str!("from-deltacycle.md")]
 mod from_deltacycle {}
+
 #[doc = include_str!("from-verilog.md")]
 mod from_verilog {}
 
@@ -44,8 +45,12 @@ mod from_systemc {}
 
 #[doc = include_str!("from-cocotb.md")]
 mod from_cocotb {}
+
 #[doc = include_str!("waveforms.md")]
 mod waveforms {}
 
 #[doc = include_str!("debugging.md")]
 mod debugging {}
+
+#[doc = include_str!("performance.md")]
+mod performance {}
