@@ -4,9 +4,9 @@ pub use crate::task::{Yielder, clone_handle, generator, job};
 pub use std::rc::Rc;
 
 pub use crate::kernel::hierarchy::Name;
-pub use crate::module::Member;
 pub use crate::module::{Behavior, Blank, Elaborator, Field, Hooks, Outcome, Processes, blank_option, blank_vec};
 pub use crate::module::{Build, BuildBlank, BuildMember};
+pub use crate::module::{Member, Nesting};
 pub use crate::module::{Trigger, negedge, posedge, reset_high, reset_low};
 pub use crate::testbench::{Check, Purpose, Test, property};
 pub use crate::variable::view::{AsyncFrame, ClockedFrame, CombFrame, View, ViewFallback, WritesOwnInput};

@@ -29,7 +29,7 @@ pub fn check_test(test: fn(), message: Expect) {
 }
 
 /// Replaces each `file:line:column` by the text of that line, which survives edits and shows where a message points.
-fn quote_lines(message: &str) -> String {
+pub fn quote_lines(message: &str) -> String {
     let folder = Path::new(file!()).with_file_name("");
     let mut parts = message.split(folder.to_str().unwrap());
     let mut quoted = parts.next().unwrap().to_owned();

@@ -1,10 +1,13 @@
 //! Ports that are connected wrongly, late or not at all.
 
+use std::cell::Cell;
+
 use deltacycle::ErrorKind::{LateConnect, MultipleDrivers, StartValue, UndrivenInput};
 use deltacycle::prelude::*;
 use expect_test::expect;
 
-use super::snapshot::{check, check_test};
+use super::snapshot::{check, check_test, quote_lines};
+use crate::waves::support::scratch_vcd;
 
 #[module]
 struct Buffer {
@@ -168,4 +171,59 @@ fn two_outputs_connected() {
           second: process `top.buffers[1].copy` («fn copy(&self) {»)
           fix: write it from one process only, or make it an `Inout` if several really drive it"#]],
     );
+}
+
+#[module]
+struct Nest {
+    #[param]
+    levels: usize,
+    #[init((levels > 1).then(|| Nest::new(levels - 1)))]
+    inner: Option<Instance<Nest>>,
+    level: Signal<u8>,
+}
+
+#[module]
+impl Nest {}
+
+#[deltacycle::test(dut = Nest::new(usize::MAX))]
+#[should_panic(expected = "`Nest` is nested more than 256 levels deep")]
+async fn a_test_of_a_module_without_end(_dut: &Instance<Nest>) {}
+
+#[test]
+fn a_module_that_holds_itself_without_end() {
+    let message = *std::panic::catch_unwind(|| drop(Nest::new(usize::MAX))).unwrap_err().downcast::<String>().unwrap();
+    expect![[r#"
+        `Nest` is nested more than 256 levels deep
+          at «struct Nest {»
+          fix: give a module that holds itself a case that holds none, and put a long chain in a `Vec`"#]]
+    .assert_eq(&quote_lines(&message));
+    // The refusal leaves no levels counted.
+    let (kernel, deepest) = (Kernel::new(), Instance::new(Nest::new(256)));
+    kernel.elaborate("top", &deepest).unwrap();
+    kernel.record_vcd(scratch_vcd(), WaveOptions::new()).unwrap();
+    kernel.run().unwrap();
+}
+
+#[module]
+struct Wrapper {
+    #[param]
+    held: Cell<Option<Box<Wrapper>>>,
+    #[init(held.take().map(|held| *held))]
+    inner: Option<Instance<Wrapper>>,
+}
+
+#[module]
+impl Wrapper {}
+
+#[test]
+fn a_hierarchy_built_from_the_inside_that_is_too_deep() {
+    let elaborate = |levels| {
+        let top = (0..levels).fold(None, |held, _| Some(Box::new(Wrapper::new(Cell::new(held)))));
+        Kernel::new().elaborate("top", &Instance::new(*top.unwrap()))
+    };
+    elaborate(256).unwrap();
+    expect![[r#"
+        `integration::errors::wiring::Wrapper` is nested more than 256 levels deep
+          fix: give a module that holds itself a case that holds none, and put a long chain in a `Vec`"#]]
+    .assert_eq(&elaborate(257).unwrap_err().to_string());
 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::bundle::Facing;
 use super::field::Field;
+use super::nesting::check_level;
 use super::processes::Processes;
 use super::traits::Module;
 use crate::kernel::context::{self, raise};
@@ -141,6 +142,8 @@ impl Elaborator {
 
     pub(super) fn instance<M: Module>(&mut self, name: Name, module: &Rc<M>) {
         let Some(core) = &self.core else { return };
+        // A chain that was built from the inside out has passed no check yet.
+        check_level(std::any::type_name::<M>(), self.depth + 1).unwrap_or_else(|error| raise(error));
         let (outer, scope) = (self.scope, add_instance(core, self.scope, name, Rc::as_ptr(module).cast()));
         self.instances.push((scope, Box::new(module.clone())));
         (self.scope, self.depth) = (Some(scope), self.depth + 1);

@@ -8,6 +8,7 @@ mod field;
 mod inout;
 mod instance;
 mod memory;
+mod nesting;
 mod processes;
 mod traits;
 
@@ -16,5 +17,6 @@ pub use bundle::{Bundle, Flipped, Member, Passive};
 pub use elaborate::Elaborator;
 pub use field::{Blank, Field, blank_option, blank_vec};
 pub use instance::Instance;
+pub use nesting::Nesting;
 pub use processes::{Outcome, Processes, Trigger, negedge, posedge, reset_high, reset_low};
 pub use traits::{Behavior, Hooks, Module};

@@ -6,7 +6,7 @@ use syn::{ItemStruct, parse_quote};
 
 use super::field::Field;
 use crate::krate;
-use crate::syntax::local;
+use crate::syntax::{display_name, local};
 
 /// A struct that is not `valid` gets the same interface, with nothing behind it.
 pub(super) fn module(item: &ItemStruct, fields: &[Field], valid: bool) -> TokenStream {
@@ -26,7 +26,10 @@ pub(crate) fn constructor(
     let arguments = params.iter().map(|Field { name, ty, cfgs, .. }| quote!(#(#cfgs)* #name: #ty));
     // Parameters move in last, so that every `#[init]` can still borrow them.
     let initializers = others.iter().chain(&params).map(|field| field.initializer());
-    let body = if valid { quote!(Self { #(#initializers,)* }) } else { quote!(loop {}) };
+    let (private, name) = (krate::private(ident.span()), display_name(ident));
+    let enter = quote_spanned!(ident.span()=> #private::Nesting::enter(#name));
+    let nesting = local("nesting", Span::call_site());
+    let body = if valid { quote!(let #nesting = #enter; Self { #(#initializers,)* }) } else { quote!(loop {}) };
     quote! {
         impl #impl_generics #ident #type_generics #where_clause {
             /// Builds it, with every signal at its start value.
